@@ -1,0 +1,23 @@
+"""The `gpucourse` command. Each module here adds its commands with `register(app)`."""
+
+import importlib
+import pkgutil
+
+import typer
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="A GPU-computing course in Jupyter notebooks.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            importlib.import_module(f"{__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    build_app()(prog_name="gpucourse")

@@ -1,0 +1,52 @@
+"""The text behind a compiled kernel or shader."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+#: Ends the macros that are put in front of an OpenCL program, and restarts its line numbers.
+DEFINES_END = "#line 1\n"
+
+
+@dataclass(frozen=True)
+class Source:
+    """Source text, numbered as its author sees it, and the macros it was built with."""
+
+    text: str
+    defines: Mapping[str, str] = field(default_factory=dict)
+
+    def define_lines(self) -> str:
+        return "".join(f"#define {name} {value}\n" for name, value in self.defines.items())
+
+    def for_opencl(self) -> str:
+        """One string for the driver, from which `source_of` recovers both parts."""
+        return self.define_lines() + DEFINES_END + self.text if self.defines else self.text
+
+
+def _from_opencl(built: str) -> Source:
+    head, mark, text = built.partition(DEFINES_END)
+    lines = [line.split(" ", 2) for line in head.splitlines()]
+    if mark and lines and all(len(words) == 3 and words[0] == "#define" for words in lines):
+        return Source(text, {name: value for _, name, value in lines})
+    return Source(built)
+
+
+def source_of(thing: Any) -> Source:
+    """The source of a string, a pyopencl kernel or program, or a shader that we compiled."""
+    if isinstance(thing, Source):
+        return thing
+    if isinstance(thing, str):
+        return Source(thing)
+    if type(thing).__module__.startswith("moderngl"):
+        if isinstance(getattr(thing, "extra", None), Source):
+            return thing.extra
+        raise TypeError(
+            "moderngl keeps no source text. Pass the text itself, or a shader made by %%glsl."
+        )
+    if hasattr(thing, "get_info"):
+        import pyopencl as cl
+
+        if isinstance(thing, cl.Kernel):
+            thing = thing.get_info(cl.kernel_info.PROGRAM)
+        return _from_opencl(thing.get_info(cl.program_info.SOURCE))
+    raise TypeError(f"Expected a kernel, a shader or source text, not {type(thing).__name__}.")
