@@ -1,0 +1,7 @@
+import numpy as np
+import pyopencl as cl
+
+
+def add(ctx, queue, kernel, a, b):
+    # Your code here.
+    raise NotImplementedError

@@ -1,0 +1,7 @@
+kernel void vector_add(global const float *a, global const float *b, global float *out, const int n)
+{
+    int i = get_global_id(0);
+    if (i < n - 1)
+        out[i] = a[i] + b[i];
+}
+// expect: last

@@ -1,0 +1,13 @@
+import numpy as np
+
+from helpers.checking.spec import GL, Call, Shader, sizes
+
+
+def reference(values):
+    return 2 * values
+
+
+def cases(rng):
+    for n in sizes(64):
+        values = rng.integers(1, 10**6, n, np.int32)
+        yield Call("double", GL, Shader("double.comp"), values).returns(reference(values)).covers(n)

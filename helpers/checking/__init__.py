@@ -1,0 +1,1 @@
+"""Judges answers to the exercises."""
