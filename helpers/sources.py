@@ -47,6 +47,12 @@ def source_of(thing: Any) -> Source:
         import pyopencl as cl
 
         if isinstance(thing, cl.Kernel):
-            thing = thing.get_info(cl.kernel_info.PROGRAM)
+            try:
+                thing = thing.get_info(cl.kernel_info.PROGRAM)
+            except cl.Error:
+                raise TypeError(
+                    "The driver has forgotten this kernel's source. Keep its program in a "
+                    "variable, or pass the text itself."
+                ) from None
         return _from_opencl(thing.get_info(cl.program_info.SOURCE))
     raise TypeError(f"Expected a kernel, a shader or source text, not {type(thing).__name__}.")

@@ -1,0 +1,63 @@
+"""`doctor` and `run`: does the course work on this machine?"""
+
+import json
+import textwrap
+from typing import Annotated
+
+import typer
+
+
+def doctor(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Say what works here, and the fix for what does not. Exit 1 if an API is missing."""
+    from helpers.doctor import examine, summary
+
+    found = examine()
+    if as_json:
+        print(json.dumps(found, indent=2))
+    else:
+        for title, text in summary(found).items():
+            print(f"{title:9}{textwrap.indent(text, ' ' * 9).lstrip()}")
+    raise typer.Exit(0 if all(part["ok"] for part in found.values()) else 1)
+
+
+def run(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[LESSON]...", help="Numbers or paths.")
+    ] = None,
+) -> None:
+    """Run lessons (all by default) with no browser, changing no file. Exit 0 if all ran."""
+    from rich.console import Console
+    from rich.markup import escape
+
+    from helpers import lessons
+
+    try:
+        chosen = lessons.find(names or [])
+        for path in chosen:
+            lessons.read(path)
+    except lessons.LessonError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from None
+    failed, seconds = 0, 0.0
+    for number, path in enumerate(chosen, start=1):
+        title = f"[{number}/{len(chosen)}] {path.stem}"
+        with Console(stderr=True).status(escape(title)) as status:
+
+            def show(done: int, cells: int, title: str = title) -> None:
+                status.update(escape(f"{title}: cell {done + 1} of {cells}"))
+
+            outcome = lessons.execute(path, show)
+        verdict = f"FAILED in {outcome.failure}" if outcome.failure else "ok"
+        cost = f"{outcome.seconds:6.1f} s {outcome.peak_mb:6.0f} MB"
+        print(f"{title:38}{cost}  {verdict}", flush=True)
+        failed += outcome.failure is not None
+        seconds += outcome.seconds
+    print(f"{len(chosen) - failed} of {len(chosen)} ran, in {seconds:.0f} s.")
+    raise typer.Exit(1 if failed else 0)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+    app.command()(run)

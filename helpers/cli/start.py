@@ -1,0 +1,56 @@
+"""`start`: open JupyterLab on the course."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from helpers import paths
+
+FIRST_LESSON = "notebooks/00_start_here.ipynb"
+
+
+def _prepare(folder: Path) -> None:
+    from helpers.workspace import copy_course
+
+    try:
+        changes = copy_course(folder)
+    except OSError as error:
+        typer.echo(f"The course cannot be copied to {folder}: {error.strerror}.", err=True)
+        raise typer.Exit(2) from None
+    if changes.added or changes.updated:
+        added, updated = len(changes.added), len(changes.updated)
+        typer.echo(f"{folder}: {added} files added, {updated} brought up to date.", err=True)
+    for name in changes.kept:
+        typer.echo(f"Kept your {name}. Its new release is under updates/.", err=True)
+
+
+def start(
+    context: typer.Context,
+    folder: Annotated[
+        str | None, typer.Argument(metavar="[DIR]", help="Where your copy of the course lives.")
+    ] = None,
+) -> None:
+    """Open JupyterLab on lesson 00. Other options, such as --port=8890, go to JupyterLab."""
+    options = list(context.args)
+    if folder is not None and folder.startswith("-"):
+        folder, options = None, [folder, *options]
+    home = Path(folder).expanduser().resolve() if folder else paths.workspace()
+    if home != paths.COURSE:
+        _prepare(home)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.append("--allow-root")
+    os.chdir(home)
+    os.environ["GPUCOURSE_HOME"] = str(home)
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # our kernel, not another that is called python3
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
+
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *options])
+
+
+def register(app: typer.Typer) -> None:
+    app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(start)

@@ -1,0 +1,1 @@
+"""Pictures, plots, tables and the live view."""

@@ -1,0 +1,202 @@
+// The browser's half of the live view. It keeps one request in flight, and gathers input meanwhile.
+
+const REST_MS = 200; // stillness after which the sharp frame is fetched
+const PATIENCE_MS = 3000; // silence after which the kernel is taken to be busy or gone
+const SHORTEST_FRAME_MS = 1000 / 62; // a display shows no more than about 60 frames a second
+
+function add(parent, tag, className, text = "") {
+  const node = parent.appendChild(document.createElement(tag));
+  node.className = className;
+  node.textContent = text;
+  return node;
+}
+
+/** Call `onMove(dx, dy)` while the pointer drags on `node`. */
+function onDrag(node, onMove) {
+  let last = null;
+  node.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    node.setPointerCapture(event.pointerId);
+    last = event;
+  });
+  node.addEventListener("pointermove", (event) => {
+    if (!last) return;
+    onMove(event.clientX - last.clientX, event.clientY - last.clientY);
+    last = event;
+  });
+  node.addEventListener("lostpointercapture", () => (last = null));
+}
+
+function listenForMoves(canvas, move) {
+  canvas.classList.add("movable");
+  canvas.tabIndex = 0;
+  canvas.title = "Drag to move, wheel to zoom. Keys: arrows, + and -";
+  onDrag(canvas, (dx, dy) => move("drag", dx / canvas.clientWidth, -dy / canvas.clientWidth));
+  canvas.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    const box = canvas.getBoundingClientRect();
+    const pixels = Math.max(-400, Math.min(400, event.deltaY * (event.deltaMode ? 33 : 1)));
+    const right = (event.clientX - box.left - box.width / 2) / box.width;
+    const up = (box.top + box.height / 2 - event.clientY) / box.width;
+    move("zoom", Math.exp(-pixels / 400), right, up);
+  }, { passive: false });
+  const keys = {
+    ArrowLeft: ["drag", 0.05, 0], ArrowRight: ["drag", -0.05, 0],
+    ArrowUp: ["drag", 0, -0.05], ArrowDown: ["drag", 0, 0.05],
+    "+": ["zoom", 1.25, 0, 0], "=": ["zoom", 1.25, 0, 0], "-": ["zoom", 0.8, 0, 0],
+  };
+  canvas.dataset.lmSuppressShortcuts = "true";
+  canvas.addEventListener("keydown", (event) => {
+    if (!keys[event.key]) return;
+    event.preventDefault();
+    move(...keys[event.key]);
+  });
+}
+
+function render({ model, el }) {
+  const root = add(el, "div", "gpu-view");
+  const frame = add(root, "div", "gpu-view-frame");
+  const canvas = add(frame, "canvas", "");
+  const bar = add(root, "div", "gpu-view-bar");
+  const play = model.get("animated") ? add(bar, "button", "gpu-view-play") : null;
+  const reset = model.get("movable") ? add(bar, "button", "gpu-view-reset", "Reset") : null;
+  const rate = add(bar, "span", "gpu-view-rate");
+  const where = add(bar, "span", "gpu-view-where");
+  const error = add(root, "pre", "gpu-view-error");
+  error.hidden = true;
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", model.get("alt"));
+  const context = canvas.getContext("2d", { alpha: false });
+
+  const me = Math.random().toString(36).slice(2); // one model can be shown in several places
+  let size = [...model.get("size")];
+  [canvas.width, canvas.height] = size;
+  let moves = [], stale = true, blurred = false, onScreen = false, alive = true;
+  let asked = 0, askedAt = 0, waiting = null, timer = null, painting = Promise.resolve();
+  let paintedAt = [];
+
+  function ask(sharp) {
+    const playing = model.get("playing");
+    waiting = `${me}-${++asked}`;
+    askedAt = performance.now();
+    const request = { id: waiting, sharp, playing, size, moves: sharp ? [] : moves };
+    if (!sharp) [moves, stale] = [[], false];
+    timer = setTimeout(() => {
+      rate.textContent = "Waiting for Python. If it was restarted, run this cell again.";
+    }, PATIENCE_MS);
+    model.send(request);
+  }
+
+  /** Ask for whatever is due next, if anything. */
+  function advance() {
+    if (waiting || !alive) return;
+    clearTimeout(timer);
+    if (!onScreen || document.hidden) return;
+    const early = askedAt + SHORTEST_FRAME_MS - performance.now();
+    if (!stale && !model.get("playing")) {
+      if (blurred) timer = setTimeout(() => ask(true), REST_MS);
+    } else if (early > 1) timer = setTimeout(advance, early);
+    else ask(false);
+  }
+
+  function refresh() {
+    stale = true;
+    root.dataset.state = "moving";
+    // An interrupt can swallow a request. New input after a long silence asks again.
+    if (waiting && performance.now() - askedAt > PATIENCE_MS) waiting = null;
+    advance();
+  }
+
+  function move(...what) {
+    moves.push(what);
+    refresh();
+  }
+
+  function setPlaying(playing) {
+    model.set("playing", playing);
+    model.save_changes();
+  }
+
+  async function paint(reply, bytes) {
+    const bitmap = await createImageBitmap(new Blob([bytes]));
+    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
+      [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
+    context.drawImage(bitmap, 0, 0);
+    bitmap.close();
+    where.textContent = reply.where;
+    if (reply.sharp) {
+      if (!stale && !blurred && !waiting) root.dataset.state = "sharp";
+      return;
+    }
+    const now = performance.now();
+    paintedAt = [...paintedAt.filter((t) => now - t < 1500), now];
+    const fps = ((paintedAt.length - 1) * 1000) / (now - paintedAt[0]);
+    const drawn = `drawn in ${reply.ms.toFixed(1)} ms`;
+    rate.textContent = paintedAt.length > 2 ? `${fps.toFixed(0)} frames a second · ${drawn}` : drawn;
+    root.dataset.frames = Number(root.dataset.frames ?? 0) + 1;
+    root.dispatchEvent(new Event("painted"));
+  }
+
+  function receive(reply, buffers) {
+    if (reply.type === "stale") return refresh();
+    if (reply.id !== waiting) return;
+    waiting = null;
+    clearTimeout(timer);
+    error.hidden = reply.type !== "error";
+    error.textContent = reply.text ?? "";
+    blurred = reply.type === "frame" && !reply.sharp;
+    if (reply.type === "frame") {
+      // The next request goes out as this frame is decoded, but never runs further ahead.
+      const before = painting;
+      painting = before.then(() => paint(reply, buffers[0])).catch(console.error);
+      before.then(advance);
+    } else {
+      rate.textContent = reply.type === "error" ? "Stopped by an error" : "Interrupted";
+      root.dataset.state = reply.type;
+      stale = false;
+      setPlaying(false);
+    }
+  }
+
+  function showPlaying() {
+    if (play) play.textContent = model.get("playing") ? "Pause" : "Play";
+    if (model.get("playing")) refresh();
+  }
+
+  frame.style.width = `${size[0]}px`;
+  if (model.get("resizable")) {
+    const grip = add(frame, "div", "gpu-view-grip");
+    grip.title = "Drag to resize";
+    onDrag(grip, (dx, dy) => {
+      size = [size[0] + dx, size[1] + dy].map((n) => Math.round(Math.max(64, Math.min(4096, n))));
+      frame.style.width = `${size[0]}px`;
+      refresh();
+    });
+  }
+  if (reset) {
+    listenForMoves(canvas, move);
+    reset.addEventListener("click", () => move("reset"));
+  }
+  play?.addEventListener("click", () => setPlaying(!model.get("playing")));
+  model.on("msg:custom", receive);
+  model.on("change:playing", showPlaying);
+  document.addEventListener("visibilitychange", advance);
+  const watcher = new IntersectionObserver((entries) => {
+    onScreen = entries.at(-1).isIntersecting;
+    advance();
+  });
+  watcher.observe(canvas);
+  showPlaying();
+
+  return () => {
+    alive = false;
+    clearTimeout(timer);
+    watcher.disconnect();
+    document.removeEventListener("visibilitychange", advance);
+    model.off("msg:custom", receive);
+    model.off("change:playing", showPlaying);
+  };
+}
+
+export default { render };

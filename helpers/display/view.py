@@ -1,0 +1,179 @@
+"""The live view. The browser asks for one frame at a time, so none queue up, and a view that
+is closed, hidden or at rest costs nothing. The browser's half is view.js."""
+
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+import numpy as np
+import traitlets
+
+from helpers.display import stills
+from helpers.display.cameras import Camera
+from helpers.display.pixels import encode, to_pixels
+from helpers.display.thread import HomeThread
+from helpers.display.widgets import own
+from helpers.errors import CourseError
+from helpers.glcalls import check_gl, rebind
+
+SMALLEST, LARGEST = 16, 4096  # pixels along a side
+LONGEST_STEP = 0.25  # seconds; a view that was hidden or kept waiting goes on where it stopped
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What `draw` is asked for. `time` counts the seconds played; `dt` those since last time."""
+
+    width: int
+    height: int
+    time: float = 0.0
+    dt: float = 0.0
+    camera: Any = None
+
+
+class _Canvas(anywidget.AnyWidget):
+    _esm = Path(__file__).with_name("view.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("view.css").read_text(encoding="utf-8")
+
+    size = traitlets.List(traitlets.Int()).tag(sync=True)
+    alt = traitlets.Unicode().tag(sync=True)
+    playing = traitlets.Bool().tag(sync=True)
+    animated = traitlets.Bool().tag(sync=True)
+    movable = traitlets.Bool().tag(sync=True)
+    resizable = traitlets.Bool().tag(sync=True)
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, CourseError):
+        return f"{type(error).__name__}: {error}"
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
+    return "".join(report.format())
+
+
+class LiveView(ipywidgets.Box):
+    """Made by `live`. `pixels` is its latest frame, and `close()` ends it."""
+
+    def __init__(
+        self,
+        draw: Callable[..., Any],
+        canvas: _Canvas,
+        controls: Mapping[str, ipywidgets.ValueWidget],
+        camera: Camera | None,
+    ) -> None:
+        self._draw: Callable[..., Any] | None = draw
+        self._canvas, self._controls, self.camera = canvas, dict(controls), camera
+        self._home = HomeThread()
+        self._time = 0.0
+        self._played_at: float | None = None
+        panel = ipywidgets.VBox(list(controls.values()))
+        super().__init__([canvas, panel], layout={"flex_flow": "row wrap"})
+        canvas.on_msg(self._on_message)
+        for control in controls.values():
+            control.observe(self.redraw, "value")
+        # Drawn now, so that a mistake raises in the cell and the notebook keeps a still.
+        self.pixels = self._render(*canvas.size, playing=False)
+
+    def redraw(self, _change: object = None) -> None:
+        """Show a new frame. Controls do this themselves; call it after any other change."""
+        self._canvas.send({"type": "stale"})
+
+    def _render(self, width: int, height: int, playing: bool) -> np.ndarray:
+        assert self._draw is not None
+        now = time.monotonic()
+        dt = min(now - self._played_at, LONGEST_STEP) if playing and self._played_at else 0.0
+        self._played_at = now if playing else None
+        self._time += dt
+        rebind()
+        values = {name: control.value for name, control in self._controls.items()}
+        picture = self._draw(Frame(width, height, self._time, dt, self.camera), **values)
+        pixels = to_pixels(picture)
+        check_gl()
+        return pixels
+
+    def _on_message(self, _canvas: object, request: dict[str, Any], _buffers: object) -> None:
+        self._home.call(lambda: self._answer(request))
+
+    def _steer(self, moves: list[list[Any]]) -> None:
+        if self.camera is not None:
+            camera = self.camera
+            actions: dict[str, Any] = {"drag": camera.drag, "zoom": camera.zoom}
+            for name, *amounts in moves:
+                actions.get(name, camera.reset)(*amounts)
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        if self._draw is None:
+            return
+        reply = {"type": "frame", "id": request["id"], "sharp": request["sharp"]}
+        try:
+            start = time.perf_counter()
+            if request["sharp"]:  # the frame already shown, without JPEG's blur
+                data = encode(self.pixels, "PNG", compress_level=1)
+            else:
+                self._steer(request["moves"])
+                width, height = (min(max(int(n), SMALLEST), LARGEST) for n in request["size"])
+                self.pixels = self._render(width, height, request["playing"])
+                reply["ms"] = (time.perf_counter() - start) * 1e3
+                data = encode(self.pixels, "JPEG", quality=80)
+            self._canvas.send({**reply, "where": str(self.camera or "")}, [data])
+        except KeyboardInterrupt:
+            self._canvas.send({**reply, "type": "interrupted"})
+        except Exception as error:
+            self._canvas.send({**reply, "type": "error", "text": _describe(error)})
+
+    def close(self) -> None:
+        if getattr(self, "_draw", None) is not None:
+            self._draw = None
+            for control in self._controls.values():
+                control.unobserve(self.redraw, "value")
+            self._canvas.on_msg(self._on_message, remove=True)
+            self._canvas.close()
+            del self.pixels  # IPython's output history keeps the view itself
+        super().close()
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        if self._draw is None:
+            return {"text/plain": "A live view that has been closed."}
+        data, metadata = stills.bundle(self.pixels, self._canvas.alt, width=self._canvas.size[0])
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {**data, "application/vnd.jupyter.widget-view+json": view}, metadata
+
+    def __repr__(self) -> str:
+        return self._canvas.alt
+
+
+def live(
+    draw: Callable[..., Any],
+    *,
+    size: tuple[int, int] = (640, 480),
+    alt: str = "A live picture",
+    controls: Mapping[str, ipywidgets.ValueWidget] | None = None,
+    camera: Camera | None = None,
+    play: bool | None = None,
+    resizable: bool = True,
+) -> LiveView:
+    """A view of whatever `draw(frame, **controls)` returns: an array, texture or framebuffer.
+
+    `frame` has `width`, `height`, `time`, `dt` and `camera`. Each control's value is passed under
+    its name. `camera` is a Plane or an Orbit, which the mouse then moves. With `play` True or
+    False the view has a play button, and starts playing or paused.
+    """
+    for name, control in (controls or {}).items():
+        if not isinstance(control, ipywidgets.ValueWidget):
+            raise TypeError(f"The control {name!r} must be a widget, such as an IntSlider.")
+        if control.has_trait("description") and not control.description:
+            control.description = name.replace("_", " ")
+    canvas = _Canvas(
+        size=[int(side) for side in size],
+        alt=alt,
+        playing=bool(play),
+        animated=play is not None,
+        movable=camera is not None,
+        resizable=resizable,
+    )
+    return own(LiveView(draw, own(canvas), controls or {}, camera))

@@ -1,0 +1,152 @@
+"""What works on this machine, and the fix for what does not.
+
+Each probe runs in a process of its own, since a broken driver may crash or hang.
+"""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from helpers import faults, paths
+from helpers.devices import gl_context, is_gpu, opencl_context, opencl_device, opencl_devices
+from helpers.errors import Unavailable
+
+__all__ = ["examine", "report"]
+
+PROBE_SECONDS = 120
+LOOP_TURNS = 200_000
+_BLANK = {"opencl": "device", "opengl": "renderer", "interop": "route"}
+_TITLES = {"opencl": "OpenCL", "opengl": "OpenGL", "interop": "Interop"}
+
+
+def _opencl() -> dict[str, Any]:
+    import numpy as np
+    import pyopencl as cl
+
+    from helpers.compiling import compile_opencl
+
+    device = opencl_device()
+    queue = cl.CommandQueue(opencl_context())
+    result = np.zeros(1, np.int32)
+    buffer = cl.Buffer(queue.context, cl.mem_flags.WRITE_ONLY, result.nbytes)
+    compile_opencl("kernel void f(global int *x) { *x = 42; }").f(queue, (1,), None, buffer)
+    cl.enqueue_copy(queue, result, buffer)
+    if result[0] != 42:
+        raise Unavailable(f"{device.name} got a test kernel wrong.", faults.install_opencl())
+    return {
+        "device": device.name.strip(),
+        "platform": device.platform.name,
+        "version": device.version.strip(),
+        "gpu": is_gpu(device),
+        "devices": [f"{d.name.strip()} ({d.platform.name})" for d in opencl_devices()],
+    }
+
+
+def _loop_turns() -> int:
+    """How many of LOOP_TURNS turns a shader's loop really makes."""
+    from helpers.compiling import compile_glsl
+
+    gl = gl_context()
+    shader = compile_glsl((paths.PACKAGE / "loop_probe.comp").read_text(encoding="utf-8"))
+    shader["turns"] = LOOP_TURNS
+    result = gl.buffer(reserve=8)
+    result.bind_to_storage_buffer(0)
+    shader.run(1)
+    gl.memory_barrier()
+    return int.from_bytes(result.read(4), sys.byteorder)
+
+
+def _opengl() -> dict[str, Any]:
+    gl = gl_context()
+    from helpers.glcontexts import is_software
+
+    turns = _loop_turns()
+    found = {
+        "renderer": gl.info["GL_RENDERER"],
+        "version": gl.info["GL_VERSION"],
+        "gpu": not is_software(gl),
+        "loop_cap": turns if turns < LOOP_TURNS else None,
+    }
+    if turns < LOOP_TURNS:
+        fault = faults.loop_cap(turns)
+        found |= {"cause": fault.cause, "fix": fault.fix}
+    return found
+
+
+def _interop() -> dict[str, Any]:
+    from helpers import interop
+
+    link = interop.connect()
+    return {"route": link.route, "why": link.why, "routes": interop.available_routes()}
+
+
+def _failed(part: str, cause: str, fix: str) -> dict[str, Any]:
+    return {"ok": False, _BLANK[part]: None, "cause": cause, "fix": fix}
+
+
+def _probe(part: str) -> dict[str, Any]:
+    try:
+        return {"ok": True, **{"opencl": _opencl, "opengl": _opengl, "interop": _interop}[part]()}
+    except Unavailable as fault:
+        return _failed(part, fault.cause, fault.fix)
+
+
+def _probe_apart(part: str) -> dict[str, Any]:
+    fix = {
+        "opencl": f"choose another device with GPUCOURSE_OPENCL, or: {faults.install_opencl()}",
+        "opengl": "export GPUCOURSE_GL=software",
+        "interop": "export GPUCOURSE_INTEROP=copy",
+    }[part]
+    command = [sys.executable, "-m", "helpers.doctor", part]
+    try:
+        done = subprocess.run(
+            command, capture_output=True, timeout=PROBE_SECONDS, cwd=paths.PACKAGE.parent
+        )
+    except subprocess.TimeoutExpired:
+        return _failed(part, f"The driver gave no answer in {PROBE_SECONDS} seconds.", fix)
+    for line in done.stdout.splitlines():
+        if line.startswith(b'{"ok"'):
+            return json.loads(line)
+    said = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
+    return _failed(part, f"The driver failed (status {done.returncode}). {''.join(said)}", fix)
+
+
+def examine() -> dict[str, dict[str, Any]]:
+    """The findings for "opencl", "opengl" and "interop", as `gpucourse doctor --json` prints."""
+    with ThreadPoolExecutor() as pool:
+        opencl, opengl = pool.map(_probe_apart, ["opencl", "opengl"])
+    if opencl["ok"] and opengl["ok"]:
+        interop = _probe_apart("interop")
+    else:
+        interop = _failed("interop", "It needs both OpenCL and OpenGL.", "")
+    return {"opencl": opencl, "opengl": opengl, "interop": interop}
+
+
+def summary(found: dict[str, dict[str, Any]]) -> dict[str, str]:
+    """A sentence or two for each part."""
+    lines = {}
+    for part, facts in found.items():
+        if not facts["ok"]:
+            text = "Does not work."
+        elif part == "interop":
+            text = f"Works, by the {facts['route']} route. {facts['why']}"
+        else:
+            kind = "a GPU" if facts["gpu"] else "the CPU"
+            driver = ", ".join(filter(None, [facts.get("platform"), facts["version"]]))
+            text = f"Works, on {kind}: {facts[_BLANK[part]]}; {driver}."
+        advice = [facts.get("cause"), facts.get("fix") and f"Fix: {facts['fix']}"]
+        lines[_TITLES[part]] = "\n".join([text, *filter(None, advice)])
+    return lines
+
+
+def report() -> None:
+    """Show the findings in a notebook."""
+    from helpers.display.tables import table
+
+    table(summary(examine()), varies=True)
+
+
+if __name__ == "__main__":
+    print(json.dumps(_probe(sys.argv[1])), flush=True)

@@ -1,0 +1,103 @@
+"""OpenGL calls that moderngl leaves out, and errors that it leaves unread."""
+
+import ctypes
+import functools
+from collections.abc import Callable
+from ctypes import c_int, c_ubyte, c_uint, c_void_p
+from typing import Any
+
+import moderngl
+
+from helpers.devices import existing_gl_context, gl_context
+from helpers.errors import GLError
+
+GL_COMPUTE_WORK_GROUP_SIZE = 0x8267
+GL_DEBUG_OUTPUT = 0x92E0
+GL_DEBUG_TYPE_ERROR = 0x824C
+GL_DONT_CARE = 0x1100
+GL_VERSION = 0x1F02
+
+#: The calls after which a notebook looks for an error, with the usual cause of one.
+CHECKED_CALLS: list[tuple[type, str, str]] = [
+    (moderngl.ComputeShader, "run", "Many drivers allow only 65,535 groups along an axis."),
+    (moderngl.Texture, "bind_to_image", "An image has 1, 2 or 4 components, never 3."),
+    (moderngl.Texture3D, "bind_to_image", "An image has 1, 2 or 4 components, never 3."),
+    (moderngl.Texture, "write", ""),
+    (moderngl.Buffer, "bind_to_storage_buffer", ""),
+    (moderngl.VertexArray, "render", "Has a framebuffer been bound with use()?"),
+    (moderngl.Context, "buffer", "Is it larger than the device's memory?"),
+    (moderngl.Context, "texture", "Is it larger than the device allows?"),
+]
+
+
+@functools.cache
+def gl_function(name: str, restype: Any, *argtypes: Any) -> Callable[..., Any]:
+    """A raw OpenGL function, given its C types: `gl_function("glFlush", None)()`."""
+    context: Any = gl_context()
+    address = context.mglo._context.load_opengl_function(name)
+    if not address:
+        raise GLError(f"This driver has no function {name}.")
+    return getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)(restype, *argtypes)(address)
+
+
+def local_size(shader: moderngl.ComputeShader) -> tuple[int, int, int]:
+    """The work-group size that a compute shader declares, asked of the driver."""
+    size = (c_int * 3)()
+    ask = gl_function("glGetProgramiv", None, c_uint, c_uint, c_void_p)
+    ask(shader.glo, GL_COMPUTE_WORK_GROUP_SIZE, size)
+    check_gl()
+    return size[0], size[1], size[2]
+
+
+def rebind() -> None:
+    """Bind the context again. Leaving `with gl:` unbinds it, and GL then reads only zeros."""
+    gl = existing_gl_context()
+    if gl is not None and not gl_function("glGetString", c_void_p, c_uint)(GL_VERSION):
+        gl.__enter__()
+
+
+def keep_error_messages() -> None:
+    """Have the driver log its reason for each error, and nothing else."""
+    control = gl_function(
+        "glDebugMessageControl", None, c_uint, c_uint, c_uint, c_int, c_void_p, c_ubyte
+    )
+    control(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, None, False)
+    control(GL_DONT_CARE, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, None, True)
+    gl_function("glEnable", None, c_uint)(GL_DEBUG_OUTPUT)
+
+
+def take_messages() -> list[str]:
+    """Empty the driver's log, which has room for only a few messages."""
+    fetch = gl_function("glGetDebugMessageLog", c_uint, c_uint, c_int, *[c_void_p] * 6)
+    text = ctypes.create_string_buffer(8192)
+    messages = []
+    while fetch(1, len(text), None, None, None, None, None, text):
+        messages.append(text.value.decode(errors="replace").strip())
+    return messages
+
+
+def check_gl(advice: str = "") -> None:
+    """Raise GLError if a call has failed since the last check."""
+    gl = existing_gl_context()
+    if gl is None or (error := gl.error) == "GL_NO_ERROR":
+        return
+    reasons = [message for message in take_messages() if error in message]
+    raise GLError(f"{reasons[0] if reasons else error}\n{advice}".strip())
+
+
+def _checked(call: Callable[..., Any], advice: str) -> Callable[..., Any]:
+    @functools.wraps(call)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        gl_context()  # raises on a thread with no context, where GL would silently do nothing
+        result = call(*args, **kwargs)
+        check_gl(advice)
+        return result
+
+    return checked
+
+
+@functools.cache
+def raise_gl_errors() -> None:
+    """Make moderngl's unchecked calls raise, at the line that made them."""
+    for owner, name, advice in CHECKED_CALLS:
+        setattr(owner, name, _checked(getattr(owner, name), advice))

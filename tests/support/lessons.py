@@ -1,0 +1,42 @@
+"""A pytest plugin: how nbval compares the lessons, and the rule about skipped tests."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from nbval.plugin import IPyNbCell
+
+from helpers.display.stills import FINGERPRINT, same_fingerprint
+
+compare_exactly = IPyNbCell.compare_outputs
+
+
+def compare_outputs(self, test, ref, skip_compare=None):
+    """nbval's comparison, after undoing roundings that fell the other way on this driver."""
+    new, old = (
+        [output["data"] for output in outputs if FINGERPRINT in output.get("data", {})]
+        for outputs in (test, ref)
+    )
+    for made, saved in zip(new, old, strict=False):
+        if same_fingerprint(made[FINGERPRINT], saved[FINGERPRINT]):
+            made[FINGERPRINT] = saved[FINGERPRINT]
+    return compare_exactly(self, test, ref, skip_compare)
+
+
+def pytest_configure(config):
+    IPyNbCell.compare_outputs = compare_outputs
+    config.option.nbval_sanitize_with = str(Path(__file__).with_name("sanitise.cfg"))
+    state = tempfile.TemporaryDirectory()
+    config.add_cleanup(state.cleanup)
+    os.environ["GPUCOURSE_STATE"] = state.name  # tests never touch a learner's progress
+    os.environ.pop("GPUCOURSE_HOME", None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("gpu"):
+        report.outcome = "failed"
+        report.longrepr = f"In CI only tests that need a GPU may skip: {report.longrepr}"
+    return report

@@ -1,0 +1,1 @@
+"""Scripts for those who maintain the course. They are not installed."""
