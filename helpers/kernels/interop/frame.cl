@@ -10,7 +10,9 @@ uchar shade(float cx, float cy, int limit)
         y = fma(x + x, y, cy);
         x = next_x;
     }
-    return count < limit ? 255 * count / limit : 0;
+    // Black inside. Intel's CPU runtime (2026.22) miscompiles `count < limit ? ... : 0`
+    // after such a loop, so a remainder does the job.
+    return 255 * (count % limit) / limit;
 }
 
 __kernel void frame_to_buffer(__global uchar4 *pixels, int width, int height,

@@ -1,0 +1,20 @@
+"""One module a ladder: its inputs, its reference, the host code of its rungs, and its peers."""
+
+from helpers.bench.cases.histogram import Histogram
+from helpers.bench.cases.interop import Interop
+from helpers.bench.cases.mandelbrot import Mandelbrot
+from helpers.bench.cases.matmul import Matmul
+from helpers.bench.cases.reduce import Reduce
+from helpers.bench.cases.scan import Scan
+from helpers.bench.cases.transpose import Transpose
+from helpers.bench.model import Problem
+
+CASES: dict[str, type[Problem]] = {
+    "reduce": Reduce,
+    "transpose": Transpose,
+    "histogram": Histogram,
+    "scan": Scan,
+    "matmul": Matmul,
+    "mandelbrot": Mandelbrot,
+    "interop": Interop,
+}

@@ -1,0 +1,30 @@
+"""How much work each case is, so that times at different sizes compare as rates."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    unit: str
+    dimensions: tuple[str, ...]
+    work: Callable[[int], float]  # what `unit` counts, from the product of the sizes
+    limit: str | None  # the hardware's limit that applies
+
+
+#: Memory-bound cases count only the bytes that must move: each input and each output once.
+RATES = {
+    "reduce": Rate("GB/s", ("n",), lambda count: 4 * count / 1e9, "copy_gb_s"),
+    "transpose": Rate("GB/s", ("height", "width"), lambda count: 8 * count / 1e9, "copy_gb_s"),
+    "histogram": Rate("GB/s", ("n",), lambda count: count / 1e9, "copy_gb_s"),
+    "scan": Rate("GB/s", ("n",), lambda count: 8 * count / 1e9, "copy_gb_s"),
+    "matmul": Rate("GFLOP/s", ("m", "n", "k"), lambda count: 2 * count / 1e9, "peak_gflop_s"),
+    "mandelbrot": Rate("Mpixel/s", ("height", "width"), lambda count: count / 1e6, None),
+    "interop": Rate("Mpixel/s", ("height", "width"), lambda count: count / 1e6, None),
+}
+LIMIT_NAMES = {"copy_gb_s": "copy bandwidth", "peak_gflop_s": "arithmetic peak"}
+
+
+def rate(case: str, size: Sequence[int], ms: float) -> float:
+    """Work a second, in the case's unit."""
+    return RATES[case].work(math.prod(map(int, size))) / (ms / 1e3)
