@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -27,10 +28,39 @@ def _prepare(folder: Path) -> None:
         typer.echo(f"Kept your {name}. Its new release is under updates/.", err=True)
 
 
+def _lesson_page(home: Path, name: str | None) -> str:
+    if name is None:
+        return FIRST_LESSON
+    known = sorted(home.glob("notebooks/[0-9][0-9]_*.ipynb"))
+    for path in known:
+        if name.zfill(2) in (path.name[:2], path.stem, path.name):
+            return quote(path.relative_to(home).as_posix())
+    numbers = ", ".join(path.name[:2] for path in known)
+    typer.echo(f"There is no lesson {name!r}. The lessons are {numbers}.", err=True)
+    raise typer.Exit(2)
+
+
+def _projector_options() -> list[str]:
+    from helpers.present import lab_options
+
+    folder = paths.state_dir().resolve() / "present"
+    try:
+        return lab_options(folder)
+    except OSError as error:
+        typer.echo(f"The preset cannot be written to {folder}: {error.strerror}.", err=True)
+        raise typer.Exit(2) from None
+
+
 def start(
     context: typer.Context,
     folder: Annotated[
         str | None, typer.Argument(metavar="[DIR]", help="Where your copy of the course lives.")
+    ] = None,
+    present: Annotated[
+        bool, typer.Option("--present", help="Show lessons as slides, sized for a projector.")
+    ] = False,
+    lesson: Annotated[
+        str | None, typer.Option("--lesson", metavar="NN", help="Open this lesson first.")
     ] = None,
 ) -> None:
     """Open JupyterLab on lesson 00. Other options, such as --port=8890, go to JupyterLab."""
@@ -40,16 +70,19 @@ def start(
     home = Path(folder).expanduser().resolve() if folder else paths.workspace()
     if home != paths.COURSE:
         _prepare(home)
+    page = _lesson_page(home, lesson)
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")
     os.chdir(home)
     os.environ["GPUCOURSE_HOME"] = str(home)
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # our kernel, not another that is called python3
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    if present:
+        options = [*_projector_options(), *options]
 
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *options])
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{page}", *options])
 
 
 def register(app: typer.Typer) -> None:

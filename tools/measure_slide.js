@@ -1,0 +1,37 @@
+// For check_slides.py: wait until the slide is still, then find what a viewer could not see.
+// It looks at the boxes on the screen, and trusts nothing that fit.js worked out.
+async () => {
+  const panel = jupyterapp.shell.currentWidget;
+  const stage = panel.node.querySelector(".jp-WindowedPanel-viewport");
+  const cells = panel.content.widgets.filter((cell) => cell.hasClass("jp-deck-mod-onscreen"));
+  const footer = document.querySelector(".gpu-deck-footer");
+  const drawn = (cell) =>
+    cell.node.querySelector(cell.model.type === "markdown" ? ".jp-RenderedMarkdown > *" : ".cm-line");
+
+  await Promise.all(cells.map((cell) => cell.ready));
+  await Promise.allSettled(cells.flatMap((c) => [...c.node.querySelectorAll("img")].map((i) => i.decode())));
+  for (let last, still = 0, frames = 0; still < 2 && frames < 300; frames++) {
+    await new Promise(requestAnimationFrame);
+    const now = JSON.stringify(stage.getBoundingClientRect());
+    still = now === last && cells.every(drawn) ? still + 1 : 0;
+    last = now;
+  }
+
+  const overflow = [], floor = footer.getBoundingClientRect().top;
+  const DRAWING = "svg *, mjx-container *, .cm-layer, .cm-layer *, .cm-announced, .cm-gutters *, .noUi-target *";
+  for (const node of cells.flatMap((cell) => [...cell.node.querySelectorAll("*")])) {
+    if (node.matches(DRAWING) || !node.checkVisibility({ visibilityProperty: true })) continue;
+    const box = node.getBoundingClientRect(), name = `${node.localName}.${node.classList[0] ?? ""}`;
+    if (box.width < 2 || box.height < 2) continue;
+    if (box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > floor + 1)
+      overflow.push(`${name} leaves the screen`);
+    const cut = node.scrollWidth > node.clientWidth + 2 || node.scrollHeight > node.clientHeight + 2;
+    if (cut && /auto|scroll/.test(getComputedStyle(node).overflow)) overflow.push(`${name} scrolls`);
+  }
+  return {
+    number: Number(footer.dataset.slide),
+    opening: cells[0].model.sharedModel.getSource().split("\n")[0].slice(0, 70),
+    fit: Number(stage.dataset.fit),
+    overflow,
+  };
+}
