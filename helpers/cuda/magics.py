@@ -1,0 +1,65 @@
+"""`%%cuda` and `%%nvidia`: run on an NVIDIA GPU, or else say why not and show a recording."""
+
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.error import UsageError
+from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
+from IPython.display import display
+
+from helpers import replay
+from helpers.cuda import device
+from helpers.cuda.compiling import compile_cuda
+from helpers.errors import Unavailable
+
+RECORDING = "17-cuda"
+
+
+@magics_class
+class CudaMagics(Magics):
+    def __init__(self, shell: Any) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._tape = replay.Tape(RECORDING, shell)
+
+    def _run(self, cell: str, work: Callable[[str], None], opengl: bool = False) -> None:
+        try:
+            name = device.use_gpu(opengl=opengl)
+        except Unavailable as error:
+            self._tape.play(cell, error.cause)
+            return
+        with self._tape.running(cell, name):
+            work(cell)
+
+    def _build(self, cell: str) -> None:
+        kernels = compile_cuda("\n" + cell)  # the blank line stands for the %% line
+        self._shell.user_ns.update(kernels)
+        print(f"Compiled: {', '.join(kernels)}")
+
+    def _execute(self, cell: str) -> None:
+        for code in replay.python_of(self._shell, cell):
+            if (value := eval(code, self._shell.user_ns)) is not None:
+                display(value)
+
+    @no_var_expand
+    @cell_magic
+    def cuda(self, line: str, cell: str) -> None:
+        """%%cuda
+
+        Build the cell as CUDA C++. Each kernel becomes a variable, a `cupy.RawKernel`.
+        """
+        if line.strip():
+            raise UsageError("%%cuda takes no arguments.")
+        self._run(cell, self._build)
+
+    @no_var_expand
+    @cell_magic
+    def nvidia(self, line: str, cell: str) -> None:
+        """%%nvidia [--opengl]
+
+        Run the cell as Python if CUDA works here. With --opengl, OpenGL must run on an NVIDIA
+        GPU too. Otherwise say why not, and show the output that was recorded for this source.
+        """
+        if line.split() not in ([], ["--opengl"]):
+            raise UsageError("usage: %%nvidia [--opengl]")
+        self._run(cell, self._execute, opengl=bool(line.split()))
