@@ -21,7 +21,8 @@ function onDrag(node, onMove) {
   });
   node.addEventListener("pointermove", (event) => {
     if (!last) return;
-    onMove(event.clientX - last.clientX, event.clientY - last.clientY);
+    const moved = (axis) => Math.round(event[axis]) - Math.round(last[axis]);
+    onMove(moved("clientX"), moved("clientY"));
     last = event;
   });
   node.addEventListener("lostpointercapture", () => (last = null));
@@ -31,7 +32,10 @@ function listenForMoves(canvas, move) {
   canvas.classList.add("movable");
   canvas.tabIndex = 0;
   canvas.title = "Drag to move, wheel to zoom. Keys: arrows, + and -";
-  onDrag(canvas, (dx, dy) => move("drag", dx / canvas.clientWidth, -dy / canvas.clientWidth));
+  onDrag(canvas, (dx, dy) => {
+    const { width } = canvas.getBoundingClientRect();
+    move("drag", dx / width, -dy / width);
+  });
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
     event.stopPropagation();
@@ -169,7 +173,7 @@ function render({ model, el }) {
     const grip = add(frame, "div", "gpu-view-grip");
     grip.title = "Drag to resize";
     onDrag(grip, (dx, dy) => {
-      size = [size[0] + dx, size[1] + dy].map((n) => Math.round(Math.max(64, Math.min(4096, n))));
+      size = [size[0] + dx, size[1] + dy].map((n) => Math.max(64, Math.min(4096, n)));
       frame.style.width = `${size[0]}px`;
       refresh();
     });

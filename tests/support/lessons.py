@@ -1,6 +1,7 @@
 """A pytest plugin: how nbval compares the lessons, and the rule about skipped tests."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -40,3 +41,10 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"In CI only tests that need a GPU may skip: {report.longrepr}"
     return report
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        for name in marker.args:
+            if not (shutil.which(name) or Path(name).exists()):
+                pytest.skip(f"This test needs {name}, which .ci/run installs.")

@@ -2,7 +2,7 @@
 (() => {
   const C = "text/x-csrc", WGSL = "text/x-rustsrc"; // WGSL reads much like Rust
   const WIDGET = "application/vnd.jupyter.widget-view+json";
-  let shared;
+  let shared, languages;
 
   async function load(name) {
     const [entry] = Object.values(shared[name]);
@@ -22,9 +22,11 @@
       if (wanted) cell.mimeType = wanted;
       else if ([C, WGSL].includes(cell.mimeType)) cell.mimeType = notebook.codeMimetype;
     };
+    // An editor takes whichever language loads last, so let the cell's present one load first.
+    const later = () => languages.getLanguage(cell.mimeType).then(() => setTimeout(update));
     cell.contentChanged.connect(update);
-    cell.mimeTypeChanged.connect(() => queueMicrotask(update));
-    update();
+    cell.mimeTypeChanged.connect(later);
+    later();
   }
 
   /** Give pictures their alt text, and put its still in the place of a widget with no kernel. */
@@ -70,7 +72,7 @@
   }
 
   /** JupyterLab takes .cl for Common Lisp. */
-  function claimFiles(languages) {
+  function claimFiles() {
     const lisp = languages.findByName("Common Lisp");
     if (lisp) lisp.extensions = lisp.extensions.filter((extension) => extension !== "cl");
     languages.findByName("C")?.extensions.push("cl", "comp", "vert", "frag", "glsl", "cu");
@@ -83,8 +85,9 @@
       id: "gpucourse-lab:plugin",
       autoStart: true,
       requires: [INotebookTracker, IEditorLanguageRegistry],
-      activate(_app, notebooks, languages) {
-        claimFiles(languages);
+      activate(_app, notebooks, registry) {
+        languages = registry;
+        claimFiles();
         notebooks.forEach((panel) => watch(panel.content));
         notebooks.widgetAdded.connect((_, panel) => watch(panel.content));
       },

@@ -1,0 +1,41 @@
+import nbformat
+import pytest
+from typer.testing import CliRunner
+
+from helpers import lessons
+from helpers.cli import build_app
+
+
+def run(*arguments):
+    return CliRunner().invoke(build_app(), ["run", *map(str, arguments)])
+
+
+def notebook(path, *sources, encoding="utf-8"):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    text = nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+    path.write_text(text, encoding=encoding, newline="\r\n")
+    return path
+
+
+def test_a_failure_names_its_cell_and_cause_and_the_rest_still_run(tmp_path):
+    bad = notebook(tmp_path / "[bad] é.ipynb", "x = 1", "x / 0")
+    crash = notebook(tmp_path / "crash.ipynb", "import os; os.abort()")
+    good = notebook(tmp_path / "good.ipynb", "print('é')", encoding="utf-8-sig")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    result = run(bad, crash, good)
+    assert result.exit_code == 1
+    assert "code cell 2 of 2:\n    x / 0\nZeroDivisionError" in result.stdout
+    assert "Python crashed" in result.stdout and "1 of 3 ran" in result.stdout
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["1", "01", "01_hello_opencl", "01_hello_opencl.ipynb"])
+def test_ways_to_name_a_lesson(name):
+    assert [path.name for path in lessons.find([name])] == ["01_hello_opencl.ipynb"]
+
+
+def test_wrong_calls(tmp_path):
+    (tmp_path / "x.ipynb").write_text("not json")
+    for argument, said in [("42", "no lesson '42'"), (tmp_path / "x.ipynb", "not a notebook")]:
+        result = run(argument)
+        assert result.exit_code == 2 and said in result.stderr
