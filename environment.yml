@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  - setuptools
 
   # Drivers for machines without a GPU. ocl-icd-system lets the loader see the machine's own too.
   - intel-opencl-rt
@@ -22,7 +21,7 @@ dependencies:
   - matplotlib-base
   - pillow
   - mpmath
-  - jupyterlab
+  - jupyterlab>=4.5,<5
   - ipywidgets
   - anywidget
 
@@ -35,15 +34,14 @@ dependencies:
   - charset-normalizer
   - threadpoolctl
 
+  # A class's server
+  - jupyterhub>=5.4,<6
+
   # ./course test
   - pytest
-  - pytest-xdist
   - nbval
   - hypothesis
-  - ruff
-  - mypy
+  - ruff=0.16
+  - mypy=1.20
 
-  - pip:
-      - playwright
-      - pcpp
-      - jupyterlab-deck
+  # The launcher then runs `pip install -e .[test]`, which adds what conda-forge lacks.

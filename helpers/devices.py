@@ -95,7 +95,10 @@ def opencl_context(device: cl.Device | None = None) -> cl.Context:
     if device not in _opencl_contexts:
         import pyopencl as cl
 
-        _opencl_contexts[device] = cl.Context([device])
+        try:
+            _opencl_contexts[device] = cl.Context([device])
+        except cl.Error as error:
+            raise faults.no_opencl_context(device.platform.name, str(error)) from None
     return _opencl_contexts[device]
 
 

@@ -1,6 +1,8 @@
 """Settings that the drivers read as they load, and a way to catch what they print."""
 
+import hashlib
 import os
+import shutil
 import sys
 import tempfile
 import warnings
@@ -11,12 +13,40 @@ from pathlib import Path
 SYSTEM_EGL_VENDORS = ["/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d"]
 
 
+def _without_spaces(library: Path) -> Path:
+    """Intel's runtime finds its files through /proc/self/maps, which it cuts at the first space.
+
+    So under such a path it is loaded from a copy in the cache, with links to its other files.
+    """
+    if " " not in str(library.resolve()):
+        return library
+    release = hashlib.sha256(f"{library} {library.stat().st_mtime}".encode()).hexdigest()[:12]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "gpucourse")
+    folder = cache / f"intel-{release}"
+    with suppress(OSError):  # with no room for a copy, the doctor names the space as the cause
+        if not folder.exists():
+            cache.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=cache) as scratch:
+                draft = Path(scratch, "lib")
+                draft.mkdir()
+                for file in library.parent.iterdir():
+                    place = shutil.copy if file == library else os.symlink
+                    place(file, draft / file.name)
+                draft.rename(folder)
+    return folder / library.name if folder.exists() else library
+
+
 def prepare() -> None:
     """Call before the first use of either API. A setting that the user made stands."""
     # pyopencl's own cache prints tracebacks on some drivers, and the drivers cache anyway.
     os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
     # Intel's compiler writes a log even when all is well.
     warnings.filterwarnings("ignore", message="Non-empty compiler output")
+
+    # Intel's runtime from PyPI has a placeholder for a path in its .icd file.
+    from_pip = Path(sys.prefix, "lib", "libintelocl.so")
+    if from_pip.is_file() and not os.environ.keys() & {"OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"}:
+        os.environ["OCL_ICD_FILENAMES"] = str(_without_spaces(from_pip))
 
     # conda's EGL loader does not search its own environment. The system's folders come
     # first, so that a real GPU wins.

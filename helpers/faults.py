@@ -24,7 +24,8 @@ def _install(conda: str, other: str) -> str:
 def install_opencl() -> str:
     if sys.platform == "win32":
         return "install your graphics card's driver, or: conda install intel-opencl-rt"
-    return _install("intel-opencl-rt ocl-icd-system", "sudo apt install pocl-opencl-icd")
+    other = 'pip install ".[cpu]" in the course\'s checkout, or: sudo apt install pocl-opencl-icd'
+    return _install("intel-opencl-rt ocl-icd-system", other)
 
 
 def install_mesa() -> str:
@@ -65,6 +66,18 @@ def no_opencl_device(platforms: list[str]) -> Unavailable:
             f"export POCL_CACHE_DIR={Path(tempfile.gettempdir(), 'pocl-cache')}",
         )
     return Unavailable(f"No device is offered by {', '.join(platforms)}.", install_opencl())
+
+
+def no_opencl_context(platform: str, error: str) -> Unavailable:
+    if "Intel" in platform and " " in sys.prefix:
+        return Unavailable(
+            f"Intel's OpenCL runtime does not start from a path with a space in it: {sys.prefix}",
+            "export GPUCOURSE_ENV=/a/path/without/spaces, or make the environment elsewhere",
+        )
+    return Unavailable(
+        f"{platform} lists a device that does not start: {error}",
+        "choose another device with GPUCOURSE_OPENCL",
+    )
 
 
 def _has_egl_vendor() -> bool:

@@ -168,7 +168,11 @@ class CopiedBuffer(TwoSided):
         super().__init__(queue)
         self.gl = gl_context().buffer(reserve=nbytes, dynamic=True)
         self.cl = cl.Buffer(queue.context, cl.mem_flags.WRITE_ONLY, nbytes)
-        self._host = np.empty(nbytes, np.uint8)
+        # A GPU copies fastest to page-locked memory, which mapping such a buffer provides.
+        staging = cl.Buffer(queue.context, cl.mem_flags.ALLOC_HOST_PTR, nbytes)
+        self._host, _ = cl.enqueue_map_buffer(
+            queue, staging, cl.map_flags.WRITE, 0, nbytes, np.uint8
+        )
 
     def _acquire(self) -> None:
         """OpenCL has its own buffer, so there is nothing to wait for."""

@@ -42,7 +42,13 @@ def machine(tmp_path):
 
     def run(*arguments, **settings):
         log.write_text("")
-        env = {"PATH": tools, "LOG": log, "FAKE_PYTHON": tools / "python3", **settings}
+        env = {
+            "PATH": tools,
+            "HOME": tmp_path,
+            "LOG": log,
+            "FAKE_PYTHON": tools / "python3",
+            **settings,
+        }
         env["GPUCOURSE_ENV_FILE"] = root / "environment.yml"
         done = subprocess.run(
             [root / "course", *arguments], env=env, capture_output=True, text=True
