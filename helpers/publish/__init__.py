@@ -1,0 +1,1 @@
+"""Exports of the course: a site, slides, and a copy for students."""
