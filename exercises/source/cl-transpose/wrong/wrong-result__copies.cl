@@ -1,0 +1,7 @@
+kernel void transpose(global const float *in, global float *out, const int width, const int height)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height)
+        out[y * width + x] = in[y * width + x];
+}
+// expect: transposed

@@ -1,0 +1,13 @@
+import numpy as np
+
+from helpers.checking.spec import GLSL, Out, shapes
+
+
+def reference(w, h):
+    y, x = np.mgrid[:h, :w]
+    return np.dstack([(x + 0.5) / w, (y + 0.5) / h, np.zeros((h, w)), np.ones((h, w))])
+
+
+def cases(rng, group):
+    for w, h in [*shapes(*group[:2]), tuple(rng.integers(20, 50, 2) + np.array([30, 0]))]:
+        yield GLSL((w, h), images={0: Out(reference(w, h))})

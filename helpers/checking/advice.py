@@ -1,0 +1,150 @@
+"""Plain sentences for the compile errors that learners really meet."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from helpers.checking.answer import line_of
+from helpers.findings import Finding
+
+#: What each idea is called: in CUDA, OpenCL C and GLSL.
+_TERMS = [
+    ("threadIdx", "get_local_id(0)", "gl_LocalInvocationID.x"),
+    ("blockIdx", "get_group_id(0)", "gl_WorkGroupID.x"),
+    ("blockDim", "get_local_size(0)", "gl_WorkGroupSize.x"),
+    ("gridDim", "get_num_groups(0)", "gl_NumWorkGroups.x"),
+    ("", "get_global_id(0)", "gl_GlobalInvocationID.x"),
+    ("", "get_global_size(0)", "gl_NumWorkGroups.x * gl_WorkGroupSize.x"),
+    ("__global__", "kernel", "void main()"),
+    ("__shared__", "local", "shared"),
+    ("__constant__", "constant", "uniform"),
+    ("__device__", "a plain function", "a plain function"),
+    ("__restrict__", "restrict", "restrict"),
+    ("__syncthreads", "barrier(CLK_LOCAL_MEM_FENCE)", "barrier()"),
+    ("__threadfence", "mem_fence(CLK_GLOBAL_MEM_FENCE)", "memoryBarrier()"),
+    ("atomicCAS", "atomic_cmpxchg", "atomicCompSwap"),
+    ("atomicExch", "atomic_xchg", "atomicExchange"),
+    ("atomicInc", "atomic_inc", "atomicAdd(x, 1)"),
+    ("atomicSub", "atomic_sub", "atomicAdd(x, -y)"),
+    *((f"atomic{op}", f"atomic_{op.lower()}", f"atomic{op}") for op in ("Add", "Min", "Max", "Or")),
+    *((f"make_float{n}", f"(float{n})(…)", f"vec{n}(…)") for n in (2, 3, 4)),
+    *(("", f"{c}{n}", f"{g}vec{n}") for c, g in (("float", ""), ("int", "i")) for n in (2, 3, 4)),
+    *((f"{name}f", name, name) for name in ("sqrt", "sin", "cos", "exp", "log", "pow", "floor")),
+    ("fabsf", "fabs", "abs"),
+    ("fminf", "fmin", "min"),
+    ("fmaxf", "fmax", "max"),
+    ("", "size_t", "uint"),
+]
+_COLUMN = {"opencl": 1, "glsl": 2}
+_TITLES = ("CUDA", "OpenCL C", "GLSL")
+_RESERVED = {
+    "glsl": "input output filter sample half active common partition class union enum typedef "
+    "template this resource goto inline noinline public static extern external interface long "
+    "short fixed unsigned superp sizeof cast namespace using asm buffer shared smooth flat patch "
+    "in out",
+    "opencl": "local global constant private kernel half generic pipe",
+}
+_TYPE = r"\b(?:u?int|float|double|bool|u?char|size_t|[iu]?vec\d|u?int\d|float\d|[iu]?image\dD)"
+
+#: The compiler's words, the code on that line, and what to say.
+_KNOWN = [
+    (
+        r"pointer (argument|parameter)|kernel function must reside|address space",
+        r"\*",
+        "A kernel's pointer parameter says which memory it points to: `global float *out`.",
+    ),
+    (
+        r"imageStore|imageLoad|texelFetch",
+        "",
+        "The coordinate must be signed, an ivec2 or ivec3, and gl_GlobalInvocationID is unsigned. "
+        "The value stored is always a 4-vector.",
+    ),
+    (
+        r"atomic",
+        r"atomic",
+        "Atomics work on int and uint in global or shared memory, not on float.",
+    ),
+    (r"local_size|work group size", "", "Declare the group's size: layout(local_size_x = 64) in;"),
+    (r"read-only|const-qualified", "", "This memory is declared const or readonly."),
+    (r"variable length array", "", "An array's size must be known when the kernel is compiled."),
+    ("", r"^\s*```", "These backticks are Markdown's. Delete the line."),
+    ("", r"^\s*%%", "The cell needs `%%check ID` as its first line, and no other magic."),
+    (r"directive|Illegal non-directive", r"^\s*#", "In C a comment starts with //, not #."),
+    ("", r"\b(and|or|not|elif|def|True|False)\b", "This is C: && || ! `else if` true false."),
+    (r"indirection|syntax error", r"\w\s*\*\*\s*\w", "C has no **. Write x * x, or pow(x, y)."),
+]
+
+
+def stray_character(code: str) -> Finding | None:
+    """The first character outside ASCII that is not in a comment or a string."""
+    found = re.search(r"[^\x20-\x7e\s]|[^\x00-\x7f]", code)
+    if found is None:
+        return None
+    character = found.group()
+    name = unicodedata.name(character, "control character").lower()
+    if character in "“”‘’„‚«»":
+        what = f"a curly quote ({character}), as word processors make. Type a straight one."
+    elif character.isspace() or unicodedata.category(character) == "Cf":
+        what = f"a {name}, which comes with text pasted from the web. Retype the line's spaces."
+    elif character in "−–—‐‑":
+        what = f"a dash ({character}). Type a plain minus sign."
+    else:
+        what = f"the character U+{ord(character):04X} ({name}), which only a comment may hold."
+    column = found.start() - code.rfind("\n", 0, found.start())
+    line = code.count("\n", 0, found.start()) + 1
+    return Finding("compile", line, f"Column {column} has {what}")
+
+
+def _foreign_names(text: str, language: str) -> Iterator[tuple[str, str]]:
+    own = _COLUMN[language]
+    names = [[re.match(r"\w*", form).group() for form in row] for row in _TERMS]  # type: ignore[union-attr]
+    native = {row[own] for row in names} | {
+        "a",
+        "void",
+        "local",
+        "shared",
+        "constant",
+        "__restrict__",
+    }
+    for row, forms in zip(names, _TERMS, strict=True):
+        for column, name in enumerate(row):
+            if name and name not in native and re.search(rf"\b{name}\b", text):
+                native.add(name)
+                yield name, f"{name} is {_TITLES[column]}. In {_TITLES[own]}, use {forms[own]}."
+
+
+def reserved_name(code: str, language: str) -> Finding | None:
+    words = "|".join(_RESERVED[language].split())
+    found = re.search(rf"{_TYPE}[\s*]+({words})\s*[\[;=,)]", code)
+    if found is None:
+        return None
+    title = _TITLES[_COLUMN[language]]
+    message = f"`{found[1]}` is a reserved word in {title}. Choose another name."
+    return Finding("compile", code.count("\n", 0, found.start(1)) + 1, message)
+
+
+def explain(cause: str, line: int | None, code: str, language: str) -> Finding:
+    """The finding for a compiler's first error. `code` has its comments and strings blanked."""
+    if stray := stray_character(code):
+        return stray
+    reserved = reserved_name(code, language)
+    if reserved and (line is None or (reserved.line or 0) <= line):
+        return reserved
+    lines = code.split("\n")
+    text = lines[line - 1] if line and line <= len(lines) else ""
+    said = f"The compiler says: {cause}"
+    # A syntax error names no identifier, so there the line is searched in its place.
+    foreign = dict(_foreign_names(cause, language))
+    if foreign or re.search("syntax|expected|unknown type", cause):
+        foreign |= dict(_foreign_names(text, language))
+    if foreign:
+        line = line or line_of(rf"\b{next(iter(foreign))}\b", code)
+        return Finding("compile", line, " ".join(foreign.values()))
+    for words, pattern, sentence in _KNOWN:
+        if re.search(words, cause) and re.search(pattern, text):
+            return Finding("compile", line, f"{sentence} {said}")
+    before = [earlier.strip() for earlier in lines[: (line or 1) - 1] if earlier.strip()]
+    unfinished = before and re.search(r"=.*[\w)\]]$", before[-1]) and before[-1][0] != "#"
+    if "syntax error" in cause and unfinished and not re.match(r"(if|for|while)\b", before[-1]):
+        return Finding("compile", line, f"Does the line before lack its semicolon? {said}")
+    return Finding("compile", line, cause)

@@ -1,0 +1,103 @@
+"""The answer cells of a learner's notebook: read them, and put a stub back."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from helpers import paths
+from helpers.checking import progress
+from helpers.checking.answer import HEADER
+from helpers.checking.catalogue import Exercise
+from helpers.errors import CourseError
+from helpers.files import keep_copy, write_atomically
+from helpers.text import TextError, normalise, read_text
+
+MAX_NOTEBOOK_BYTES = 64 * 2**20
+
+
+class NotebookError(CourseError):
+    """The file is no notebook, or the cell is not in it."""
+
+
+def read_notebook(path: Path) -> dict[str, Any]:
+    try:
+        notebook: dict[str, Any] = json.loads(read_text(path, MAX_NOTEBOOK_BYTES))
+        list(answer_cells(notebook))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, TextError) as error:
+        raise NotebookError(f"{path} is not a notebook that can be read: {error}") from None
+    return notebook
+
+
+def write_notebook(path: Path, notebook: dict[str, Any]) -> None:
+    """Laid out as Jupyter does it."""
+    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    write_atomically(path, text.encode("utf-8", "replace"))
+
+
+def source_of(cell: dict[str, Any]) -> str:
+    return normalise("".join(cell["source"]))
+
+
+def answer_cells(notebook: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each cell that starts `%%check ID`, with its id."""
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and (header := HEADER.match(source_of(cell))):
+            yield header[2], cell
+
+
+def stub_cell(exercise: Exercise) -> str:
+    return f"%%check {exercise.id}\n{exercise.stub.rstrip()}"
+
+
+@dataclass(frozen=True)
+class Reset:
+    notebook: Path
+    #: Where the learner's work is kept. Empty if the cell held only the stub.
+    copies: list[Path]
+
+
+def reset(exercise: Exercise, notes: list[str]) -> Reset:
+    """Put the stub back, once a copy of the learner's work is safe, and clear the progress."""
+    folder = paths.workspace() / "exercises"
+    candidates = sorted(folder.glob(f"{exercise.lesson:02}_*.ipynb"), key=lambda p: len(p.name))
+    if not candidates:
+        raise NotebookError(
+            f"{folder} has no notebook for lesson {exercise.lesson:02}. Run `gpucourse start`."
+        )
+    path, stub = candidates[0], stub_cell(exercise)
+    notebook = read_notebook(path)
+    cells = [cell for id, cell in answer_cells(notebook) if id == exercise.id]
+    # A cell whose first line was deleted is still known by its id.
+    cells = cells or [cell for cell in notebook["cells"] if cell.get("id") == cell_id(exercise)]
+    copies = [
+        keep_copy(
+            paths.state_dir() / "kept",
+            exercise.id + exercise.suffix,
+            work.encode("utf-8", "replace"),
+        )
+        for work in map(source_of, cells)
+        if work.strip() != stub
+    ]
+    if not cells:
+        cells = [{"id": cell_id(exercise), "metadata": {}}]
+        ids = [cell.get("id") for cell in notebook["cells"]]
+        task = cell_id(exercise, "task")
+        notebook["cells"].insert(ids.index(task) + 1 if task in ids else len(ids), cells[0])
+    for cell in cells:
+        cell.update(
+            cell_type="code", source=stub.splitlines(True), outputs=[], execution_count=None
+        )
+    write_notebook(path, notebook)
+    try:
+        with progress.editing(exercise.id, notes) as entry:
+            vars(entry).update(vars(progress.Entry()))
+    except progress.ProgressError as error:
+        notes.append(f"Its progress was not cleared. {error}")
+    return Reset(path, copies)
+
+
+def cell_id(exercise: Exercise, part: str = "answer") -> str:
+    safe = "".join(c if c.isascii() and c.isalnum() else "-" for c in exercise.id)
+    return f"{safe[:56]}-{part}"

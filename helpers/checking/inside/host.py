@@ -1,0 +1,126 @@
+"""Call one function of a Python answer, under observation."""
+
+import importlib
+import inspect
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from helpers.checking import wire
+from helpers.checking.inside import watch as watching
+from helpers.checking.inside.objects import Objects
+from helpers.checking.inside.watch import ANSWER, Mistake, Watch
+from helpers.errors import Unavailable
+from helpers.findings import Finding
+
+_OBSERVERS = {"opencl": "watch_opencl", "glsl": "watch_gl", "link": "watch_interop"}
+_PRELOADED = {"opencl": ("cl", "pyopencl"), "glsl": ("moderngl", "moderngl")}
+
+
+def prepare() -> None:
+    watching.watch_clocks()
+
+
+def _observer(name: str) -> Any:
+    return importlib.import_module(f"helpers.checking.inside.{_OBSERVERS[name]}")
+
+
+def _finding(error: BaseException) -> Finding:
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == ANSWER]
+    line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+    if isinstance(error, NotImplementedError) and frames:
+        return Finding("unattempted", line, "This still raises NotImplementedError.")
+    if isinstance(error, SyntaxError) and not frames:
+        return Finding("compile", line, f"{error.msg}.")
+    message = f"{type(error).__name__}: {' '.join(str(error).split())[:400]}"
+    if isinstance(error, NameError):
+        message += ". An answer runs on its own, and sees nothing from the notebook's other cells."
+    return Finding("crash", line, message)
+
+
+def _bind(watch: Watch, names: dict[str, Any], function: str, live: dict[Any, Any]) -> Any:
+    """The call to make, and the answer's own name for each argument."""
+    found = names.get(function)
+    if not callable(found):
+        raise watch.mistake("signature", f"The answer defines no function called {function}.")
+    args = [value for key, value in live.items() if isinstance(key, int)]
+    kwargs = {key: value for key, value in live.items() if isinstance(key, str)}
+    try:
+        signature = inspect.signature(found)
+        signature.bind(*args, **kwargs)
+    except TypeError as error:
+        line = getattr(getattr(found, "__code__", None), "co_firstlineno", None)
+        message = f"{function} is called with {len(live)} arguments: {error}. Keep the stub's."
+        raise watch.mistake("signature", message, line) from None
+    return lambda: found(*args, **kwargs), dict(enumerate(signature.parameters))
+
+
+def call(
+    text: str,
+    function: str,
+    args: dict[Any, dict[str, Any]],
+    apis: list[str],
+    cover: Sequence[int] | None,
+    allowed: Sequence[str],
+    raises: str | None,
+) -> dict[str, Any]:
+    linked = any(arg["what"] in ("link", "Shared") for arg in args.values())
+    observers = {name: _observer(name) for name in [*apis, *["link"] * linked]}
+    objects = Objects(linked)
+    live = {key: objects.make(arg) for key, arg in args.items()}
+    watch = Watch(cover, allowed)
+    for key, arg in args.items():
+        if arg["what"] == "Shared":  # as in a running animation, GL has just drawn from it
+            observers["link"].follow(watch, live[key], gl_busy=True)
+        elif arg["what"] in ("Buffer", "Image"):
+            observers["opencl"].given(watch, live[key])
+    names: dict[str, Any] = {"__name__": "answer", "np": np}
+    names |= {_PRELOADED[api][0]: importlib.import_module(_PRELOADED[api][1]) for api in apis}
+    reply: dict[str, Any] = {"result": None, "raised": [], "memory": {}, "names": {}}
+    result = None
+    watching.current = watch
+    try:
+        exec(compile(text, ANSWER, "exec"), names)
+        run, reply["names"] = _bind(watch, names, function, live)
+        result = run()
+        if linked:
+            observers["link"].check_ending(watch)
+    except Mistake:
+        pass
+    except Unavailable:
+        raise
+    except BaseException as error:
+        reply["raised"] = [kind.__name__ for kind in type(error).__mro__]
+        if raises not in reply["raised"] or isinstance(error, NotImplementedError):
+            watch.findings.append(_finding(error))
+    finally:
+        watching.current = None
+    if "opencl" in observers:
+        observers["opencl"].add_times(watch)
+    if not watch.findings:
+        try:
+            reply["result"] = objects.contents(result)
+            wire.encode(reply["result"])
+        except (TypeError, RecursionError) as error:
+            reply["result"] = None
+            message = f"{function} returns {error}, which is not what was asked for."
+            watch.findings.append(Finding("wrong-result", None, message))
+        for key in (key for key, arg in args.items() if arg.get("compared")):
+            try:
+                reply["memory"][key] = objects.contents(live[key])
+            except Exception:
+                message = (
+                    f"It releases {reply['names'].get(key, key)}, which the caller still needs."
+                )
+                watch.findings.append(Finding("wrong-result", None, message))
+    if "glsl" in apis:
+        with suppress(Exception):
+            importlib.import_module("helpers.devices").gl_context().clear_errors()
+    return reply | {
+        "findings": [[f.kind, f.line, f.message] for f in watch.findings],
+        "suspects": [[f.kind, f.line, f.message] for f in watch.suspects],
+        "log": watch.log,
+    }

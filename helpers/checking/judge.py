@@ -1,0 +1,82 @@
+"""The one way to a verdict."""
+
+import importlib
+import inspect
+import secrets
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from helpers.checking import answer, catalogue
+from helpers.checking.catalogue import Exercise, ExerciseError
+from helpers.checking.report import Failed, Report, failure
+from helpers.checking.worker import Worker, shared_worker
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """All that a language's `judge(attempt)` needs. It fills in `report` as it goes."""
+
+    exercise: Exercise
+    worker: Worker
+    report: Report
+
+    @property
+    def code(self) -> str:
+        """The answer without its comments and strings."""
+        return answer.code_of(self.report.source, self.exercise.language)
+
+    @property
+    def wants_group(self) -> bool:
+        return "group" in inspect.signature(self.exercise.definitions["cases"]).parameters
+
+    def cases(self, group: tuple[int, ...] | None = None) -> list[Any]:
+        rng = np.random.default_rng(self.report.seed)
+        options = {"group": group} if self.wants_group else {}
+        try:
+            cases = list(self.exercise.definitions["cases"](rng, **options))
+        except Failed:
+            raise
+        except Exception as error:
+            raise ExerciseError(f"cases() of {self.exercise.id} raised {error!r}") from error
+        if not cases:
+            raise ExerciseError(f"cases() of {self.exercise.id} gave no case.")
+        return cases
+
+
+def _judge(attempt: Attempt) -> None:
+    exercise, source = attempt.exercise, attempt.report.source
+    if answer.unattempted(source, exercise):
+        raise failure("unattempted", None, "Write your answer, then check it again.")
+    importlib.import_module(f"helpers.checking.{exercise.language}").judge(attempt)
+    attempt.report.case = None
+    review = exercise.definitions.get("review")
+    if review and (objection := review(answer.code_of(source, exercise.language, strings=True))):
+        raise failure("wrong-result", None, objection)
+
+
+def check(
+    id: str, source: str | bytes, seed: int | None = None, *, worker: Worker | None = None
+) -> Report:
+    """Judge an answer. The same seed gives the same inputs. Progress is not touched.
+
+    Raises ExerciseError for an unknown id, and Unavailable if this machine cannot run it.
+    """
+    exercise = catalogue.exercise(id)
+    report = Report(id, seed=secrets.randbits(32) if seed is None else seed)
+    worker = worker or shared_worker()
+    with worker.lock:
+        try:
+            report.source = answer.tidy(source, exercise.language)
+            _judge(Attempt(exercise, worker, report))
+        except Failed as failed:
+            # A line past the end lies in text that the exercise appended.
+            last = report.source.count("\n") + 1 if report.source else float("inf")
+            report.findings = [
+                replace(found, line=None) if (found.line or 0) > last else found
+                for found in dict.fromkeys(failed.findings)
+            ]
+            report.difference = failed.difference
+        worker.retire_if_worn()
+    return report

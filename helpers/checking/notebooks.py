@@ -1,0 +1,184 @@
+"""Write the learner's notebooks: `python -m helpers.checking.notebooks [LESSON...]`."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from helpers import paths
+from helpers.checking import catalogue, cells
+from helpers.checking.catalogue import Exercise
+
+NAMES = (
+    "start_here", "hello_opencl", "platforms_and_devices", "work_items_and_groups",
+    "compute_shader_images", "storage_buffers", "measuring", "races_barriers_atomics", "reduction",
+    "interop_mandelbrot", "fast_reduction", "memory_patterns", "histogram", "scan",
+    "matrix_multiply", "particles", "volumes", "cuda", "in_the_browser", "deep_zoom",
+)  # fmt: skip
+_FENCES = {
+    ".cl": "c",
+    ".comp": "glsl",
+    ".vert": "glsl",
+    ".frag": "glsl",
+    ".cu": "c",
+    ".wgsl": "wgsl",
+}
+_TITLE_WORDS = {"opencl": "OpenCL", "cuda": "CUDA", "mandelbrot": "Mandelbrot"}
+
+
+def file_name(lesson: int) -> str:
+    return f"{lesson:02}_{NAMES[lesson] if 0 <= lesson < len(NAMES) else 'exercises'}.ipynb"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.strip().encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def _cell(kind: str, id: str, text: str) -> dict[str, Any]:
+    """The digest later tells a cell that is out of date from one that the learner has edited."""
+    metadata = {"gpucourse": _digest(text)}
+    cell = {"cell_type": kind, "id": id, "metadata": metadata, "source": text.splitlines(True)}
+    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
+
+
+def _task(number: int, exercise: Exercise) -> str:
+    parts = [f"## {number}. {exercise.title}", exercise.task]
+    given = re.findall(
+        r"""\b(?:Kernel|Shader|Text)\(\s*["']([^"']+)["']""", exercise.text("exercise.py")
+    )
+    for name in dict.fromkeys(given):
+        if (text := exercise.text(name).strip()) not in exercise.task:
+            parts.append(f"```{_FENCES.get(Path(name).suffix, '')}\n{text}\n```")
+    if exercise.reference:
+        parts += ["In NumPy, the result is:", f"```python\n{exercise.reference}\n```"]
+    return "\n\n".join(parts)
+
+
+def _hints(exercise: Exercise) -> str:
+    folds = [
+        f"<details><summary>Hint {number}</summary>\n\n{hint}\n\n</details>"
+        for number, hint in enumerate(exercise.hints, start=1)
+    ]
+    call = f'Run `solution("{exercise.id}")` in a new cell for a solution and its explanation.'
+    return "\n".join([*folds, f"<details><summary>Solution</summary>\n\n{call}\n\n</details>"])
+
+
+def build(lesson: int) -> dict[str, Any]:
+    """The notebook as it is handed out."""
+    name = file_name(lesson)
+    title = " ".join(_TITLE_WORDS.get(word, word) for word in name[3:-6].split("_"))
+    link = (
+        f"[lesson {lesson:02}](../notebooks/{name})" if lesson < len(NAMES) else f"lesson {lesson}"
+    )
+    opening = (
+        f"# Exercises {lesson:02}: {title}\n\nThese go with {link}. Run the next cell first. Then "
+        "write each answer under its `%%check` line, and run that cell to have it checked. An "
+        "answer stands alone: it sees nothing from other cells. Open the hints one at a time."
+    )
+    made = [
+        _cell("markdown", "title", opening),
+        _cell(
+            "code",
+            "setup",
+            "%load_ext helpers\nfrom helpers import progress, solution  # noqa: F401",
+        ),
+    ]
+    own = [exercise for exercise in catalogue.exercises() if exercise.lesson == lesson]
+    for number, exercise in enumerate(own, start=1):
+        made += [
+            _cell("markdown", cells.cell_id(exercise, "task"), _task(number, exercise)),
+            _cell("code", cells.cell_id(exercise), cells.stub_cell(exercise)),
+            _cell("markdown", cells.cell_id(exercise, "hints"), _hints(exercise)),
+        ]
+    made += [
+        _cell("markdown", "ending", "## How far you are"),
+        _cell("code", "progress", f"progress({lesson})"),
+    ]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return {"cells": made, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _edited(cell: dict[str, Any]) -> bool:
+    return cell.get("metadata", {}).get("gpucourse") != _digest(cells.source_of(cell))
+
+
+def merged(fresh: dict[str, Any], present: dict[str, Any]) -> dict[str, Any]:
+    """`fresh`, with every cell of `present` that the learner has added, edited or run."""
+    new = {cell["id"]: cell for cell in fresh["cells"]}
+    result, place = list(fresh["cells"]), 0
+    for cell in present["cells"]:
+        twin = new.pop(cell.get("id"), None)
+        if twin is not None:
+            place = next(k for k, other in enumerate(result) if other is twin) + 1
+            if _edited(cell) or cells.source_of(cell) == cells.source_of(twin):
+                result[place - 1] = cell
+        elif _edited(cell):
+            result.insert(place, cell)
+            place += 1
+    return {**present, "cells": result, "nbformat_minor": max(5, present.get("nbformat_minor", 5))}
+
+
+def stale(lesson: int, folder: Path) -> bool:
+    """Is it missing, or made from other sources? What a learner has done in it does not count."""
+    path = folder / file_name(lesson)
+    if not path.is_file():
+        return True
+    present = cells.read_notebook(path)["cells"]
+    fresh = {cell["id"]: cell["metadata"]["gpucourse"] for cell in build(lesson)["cells"]}
+    untouched = {
+        cell.get("id"): cell["metadata"]["gpucourse"] for cell in present if not _edited(cell)
+    }
+    if any(fresh.get(id) != digest for id, digest in untouched.items()):
+        return True
+    # An exercise is new only if none of its cells is there: a learner may delete one or two.
+    known = {str(cell.get("id")).rpartition("-")[0] for cell in present}
+    return any(id.rpartition("-")[0] not in known for id in fresh if id.endswith("-answer"))
+
+
+def lessons() -> list[int]:
+    return sorted({exercise.lesson for exercise in catalogue.exercises()})
+
+
+def write(folder: Path, chosen: Iterable[int] = ()) -> list[Path]:
+    """Make or update the notebooks in `folder`, all by default. Answers in them are kept."""
+    written = []
+    folder.mkdir(parents=True, exist_ok=True)
+    for lesson in list(chosen) or lessons():
+        path, notebook = folder / file_name(lesson), build(lesson)
+        present = cells.read_notebook(path) if path.exists() else None
+        if present is not None:
+            notebook = merged(notebook, present)
+        if notebook != present:
+            cells.write_notebook(path, notebook)
+            written.append(path)
+    return written
+
+
+def main(arguments: list[str]) -> int:
+    broken: list[str] = []
+    known = {exercise.lesson for exercise in catalogue.exercises(broken)}
+    for argument in arguments:
+        if not argument[:2].isdecimal() or int(argument[:2]) not in known:
+            print(
+                *broken, f"No exercise belongs to lesson {argument!r}.", sep="\n", file=sys.stderr
+            )
+            return 2
+    try:
+        written = write(paths.workspace() / "exercises", [int(word[:2]) for word in arguments])
+    except (cells.NotebookError, catalogue.ExerciseError, OSError) as error:
+        broken.append(str(error))
+    else:
+        print(
+            *(f"Wrote {path}" for path in written) if written else ["Nothing has changed."],
+            sep="\n",
+        )
+    for problem in broken:
+        print(problem, file=sys.stderr)
+    return 1 if broken else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,100 @@
+"""A picture of where a result is wrong."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from helpers.checking.report import Difference
+from helpers.display.plots import figure
+from helpers.display.stills import show
+
+STATES = {"right": "#CFE3F0", "wrong": "#D55E00", "never written": "#333333"}
+_PALETTE = ListedColormap(list(STATES.values()))
+
+
+def _states(ax: Any, states: np.ndarray, **options: Any) -> None:
+    ax.imshow(states, cmap=_PALETTE, vmin=0, vmax=2, interpolation="nearest", **options)
+
+
+def _whole_ticks(*axes: Any) -> None:
+    for axis in axes:
+        axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+
+
+def _line(d: Difference, states: np.ndarray) -> Any:
+    """The values above, and under them a strip that marks each element."""
+    fig, (values, strip) = figure(1, 2, size=(8, 2.9), sharex=True, height_ratios=[4, 1])
+    got, index = np.where(d.unwritten, np.nan, d.got.real), np.arange(d.got.size)
+    dot = 5 if d.got.size < 80 else 3
+    values.plot(
+        index, d.expected.real, "o", mfc="none", ms=dot + 2, color="#0072B2", label="expected"
+    )
+    values.plot(index, got, "o", ms=dot, mew=0, color="#E69F00", label="yours")
+    values.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    _states(strip, states[None], aspect="auto")
+    strip.set(yticks=[], xlabel=f"index in {d.name}")
+    if d.group and 1 < d.group[0] < d.got.size <= 40 * d.group[0]:
+        edges = np.arange(0, d.got.size, d.group[0])
+        strip.set(
+            xticks=edges[:: 1 + len(edges) // 12],
+            xlabel=f"index in {d.name}; lines part the groups",
+        )
+        strip.vlines(edges[1:] - 0.5, -0.5, 0.5, color="white", linewidth=2)
+    else:
+        _whole_ticks(strip.xaxis)
+    return fig
+
+
+def _plane(d: Difference, states: np.ndarray) -> Any:
+    """Expected, yours, and where they differ. Of a volume, the worst slice."""
+    got, want, title = (
+        np.where(d.unwritten, np.nan, d.got.real),
+        d.expected.real.astype(float),
+        d.name,
+    )
+    texels = want.ndim > 2 and want.shape[-1] <= 4
+    while want.ndim > 2 + texels:
+        worst = int((states > 0).reshape(len(states), -1).sum(axis=1).argmax())
+        got, want, states, title = got[worst], want[worst], states[worst], f"{title}[{worst}]"
+    finite = want[np.isfinite(want)]
+    low, high = (finite.min(), finite.max()) if finite.size else (0, 1)
+    if texels and want.shape[-1] >= 3:
+        got, want = (
+            np.nan_to_num((a[..., :3] - low) / (high - low or 1)).clip(0, 1) for a in (got, want)
+        )
+        low, high = 0, 1
+    elif texels:
+        channel = states.reshape(-1, states.shape[-1]).sum(axis=0).argmax()
+        got, want = got[..., channel], want[..., channel]
+    states = states.max(axis=-1) if texels else states
+    rows, columns = states.shape
+    aspect = "equal" if 0.2 < rows / columns < 4 else "auto"
+    height = float(np.clip(0.8 + 2.1 * rows / columns, 1.8, 3.2))
+    fig, axes = figure(3, size=(8, height), sharex=True, sharey=True)
+    for ax, values in zip(axes, (want, got), strict=False):
+        ax.imshow(
+            values, cmap="cividis", vmin=low, vmax=high, interpolation="nearest", aspect=aspect
+        )
+    _states(axes[2], states, aspect=aspect)
+    for ax, name in zip(axes, (f"expected {title}", "yours", "where they differ"), strict=True):
+        ax.set_title(name, fontsize=10, loc="left")
+        _whole_ticks(ax.xaxis, ax.yaxis)
+    return fig
+
+
+def draw(d: Difference) -> Any:
+    states = np.where(d.unwritten, 2, d.wrong.astype(int))
+    with np.errstate(all="ignore"):
+        fig = _line(d, states) if states.ndim == 1 else _plane(d, states)
+    keys = [Patch(color=c, label=name) for k, (name, c) in enumerate(STATES.items()) if k in states]
+    fig.axes[-1].legend(handles=keys, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return fig
+
+
+def show_difference(d: Difference) -> None:
+    if d.got.dtype.kind in "biufc":
+        alt = f"Where {d.name} is wrong: {int(d.wrong.sum()):,} of {d.wrong.size:,} values."
+        show(draw(d), alt, varies=True)

@@ -1,0 +1,164 @@
+"""The command line, the magic, and the learner's notebooks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+import typer
+from IPython.core.interactiveshell import InteractiveShell
+from typer.testing import CliRunner
+
+from helpers import checking, checking_magic, paths
+from helpers.checking import cells, notebooks, progress
+from helpers.cli import exercises
+
+ADD = checking.exercise("cl-vector-add")
+NO_GUARD = ADD.solution.replace("if (i < n)", "")
+
+
+def run(*arguments):
+    app = typer.Typer()
+    exercises.register(app)
+    return CliRunner().invoke(
+        app, [str(argument) for argument in arguments], catch_exceptions=False
+    )
+
+
+def passed():
+    return [row["id"] for row in json.loads(run("list", "--json").stdout) if row["passed"]]
+
+
+def test_check_and_list(home):
+    file = home / "ma réponse.cl"
+    file.write_text(NO_GUARD, encoding="utf-16")
+    result = run("check", ADD.id, file, "--json")
+    finding = json.loads(result.stdout)["findings"][0]
+    assert (result.exit_code, finding["kind"], finding["line"]) == (1, "out-of-bounds", 5)
+    assert passed() == []
+    file.write_text(run("solution", ADD.id).stdout, encoding="utf-8")
+    assert run("check", ADD.id, file).exit_code == 0
+    assert passed() == [ADD.id]
+
+
+def test_wrong_calls_exit_2(home):
+    (home / "bad.ipynb").write_text("{")
+    for arguments, words in [
+        (("check", "cl-vector-ad", __file__), "Did you mean cl-vector-add?"),
+        (("check", ADD.id, home / "none.cl"), "none.cl"),
+        (("check", ADD.id, home), home.name),
+        (("check", ADD.id, home / "bad.ipynb"), "not a notebook"),
+        (("hint", "../source"), "no exercise"),
+        (("reset", ADD.id), "no notebook for lesson 01"),
+    ]:
+        result = run(*arguments)
+        assert result.exit_code == 2 and words in result.stderr
+
+
+def test_without_opencl_exit_3():
+    command = [sys.executable, "-m", "helpers", "check", ADD.id, "-", "--json"]
+    env = {**os.environ, "GPUCOURSE_OPENCL": "no such device"}
+    done = subprocess.run(command, input=ADD.solution, env=env, capture_output=True, text=True)
+    assert done.returncode == 3 and "Fix:" in done.stderr
+    assert json.loads(done.stdout)["passed"] is False
+
+
+def test_hints_come_one_at_a_time():
+    shown = [run("hint", ADD.id).stdout.count("Hint ") for _ in range(len(ADD.hints) + 1)]
+    assert shown == [*range(1, len(ADD.hints) + 1), len(ADD.hints)]
+
+
+def test_students_copy_checks_but_has_no_solution(home):
+    copy = home / "exercises" / "source" / ADD.id
+    shutil.copytree(ADD.folder, copy, ignore=shutil.ignore_patterns("solution*", "wrong"))
+    assert "no solutions" in run("solution", ADD.id).stderr
+    assert checking.check(ADD.id, ADD.solution).passed
+
+
+def test_a_broken_folder_hides_no_other(home):
+    folder = home / "exercises" / "source" / "mine"
+    folder.mkdir(parents=True)
+    (folder / "stub.cl").touch()
+    (folder / "task.md").write_text('+++\ntitle = "Mine"\n+++\n')
+    result = run("list")
+    assert ADD.id in result.stdout and "lacks the setting 'lesson'" in result.stderr
+
+
+@pytest.fixture
+def answered(home):
+    """Lesson 01's notebook after a learner has worked in it."""
+    (path,) = notebooks.write(home / "exercises", [1])
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    cell = next(cell for cell in notebook.cells if cell.id == cells.cell_id(ADD))
+    cell.source = f"%%check {ADD.id}\n{ADD.solution}// é"
+    cell.outputs = [nbformat.v4.new_output("stream", text="passed")]
+    notebook.cells.insert(2, nbformat.v4.new_code_cell("my_own = 1"))
+    nbformat.write(notebook, path)
+    return path
+
+
+def test_generator_keeps_answers_and_sees_new_sources(home, answered):
+    folder = home / "exercises"
+    assert not notebooks.stale(1, folder)
+    assert notebooks.write(folder, [1]) == []
+    copy = shutil.copytree(ADD.folder, folder / "source" / ADD.id)
+    for name in ("task.md", "stub.cl"):
+        (copy / name).write_text((copy / name).read_text("utf-8") + "\n// Reworded.", "utf-8")
+    assert notebooks.stale(1, folder)
+    notebooks.write(folder, [1])
+    assert not notebooks.stale(1, folder)
+    text = answered.read_text("utf-8")
+    assert text.count("Reworded.") == 1 and "// é" in text and "my_own" in text
+    shutil.copytree(ADD.folder, folder / "source" / "cl-new")
+    assert notebooks.stale(1, folder)
+
+
+def test_reset_keeps_a_copy(answered):
+    assert run("check", ADD.id, answered).exit_code == 0
+    assert run("reset", ADD.id).exit_code == 0
+    (copy,) = (paths.state_dir() / "kept").iterdir()
+    assert copy.read_text("utf-8").endswith("// é") and passed() == []
+    nbformat.validate(nbformat.read(answered, 4))
+    assert "my_own" in answered.read_text("utf-8")
+    assert "not attempted" in run("check", ADD.id, answered).stdout
+    assert run("check", ADD.id, copy).exit_code == 0
+
+
+@pytest.fixture
+def cell(monkeypatch):
+    """Runs a cell, and returns what it displayed."""
+    shell, shown = InteractiveShell.instance(), []
+    checking_magic.register(shell)
+    monkeypatch.setattr(shell.display_pub, "publish", lambda data, **_: shown.append(data))
+
+    def cell(text):
+        shown.clear()
+        assert shell.run_cell(text).success
+        return shown
+
+    return cell
+
+
+def test_magic_counts_the_cells_lines_and_escapes_them(cell):
+    answer = NO_GUARD.replace("b[i];", "b[i]; // <script>$x$</script>")
+    (page,) = cell(f"%%check {ADD.id}\n\n{answer}")
+    assert "Line 7:" in page["text/html"]
+    assert "&lt;script&gt;" in page["text/html"] and "<script>" not in page["text/html"]
+
+
+def test_magic_draws_wrong_values_and_records_a_pass(cell):
+    page, picture = cell(f"%%check {ADD.id}\n{ADD.solution.replace('+', '-')}")
+    assert "wrong-result" in page["text/plain"] and picture["image/png"]
+    cell(f"%%check {ADD.id}\n{ADD.solution}")
+    assert progress.load()[ADD.id].passed
+    (table,) = cell("from helpers import progress; progress(1)")
+    assert table["text/plain"].startswith("1 of ")
+    assert ADD.hints[0] in cell(f"from helpers import hint; hint({ADD.id!r})")[0]["text/markdown"]
+
+
+def test_magic_says_when_the_cell_is_empty(cell):
+    assert "not attempted" in cell(f"%%check {ADD.id}\n// nothing")[0]["text/plain"]

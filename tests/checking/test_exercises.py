@@ -1,0 +1,44 @@
+"""Every exercise, by its own files. Select one with `-k ID`."""
+
+from collections import Counter
+
+import pytest
+
+from helpers import checking, paths
+from helpers.checking import notebooks, selftest
+
+BROKEN = []
+EXERCISES = checking.exercises(BROKEN)
+TRIALS = [trial for exercise in EXERCISES for trial in selftest.trials(exercise)]
+
+
+def test_every_folder_can_be_read():
+    assert not BROKEN
+
+
+@pytest.mark.parametrize("trial", TRIALS, ids=str)
+def test_answer_gets_its_verdict(trial):
+    report, problem = trial.run(seed=1)
+    assert problem is None, f"{trial} {problem}:\n{report}"
+
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.id)
+def test_folder_is_complete_and_hints_stop_short(exercise):
+    assert selftest.omissions(exercise) == []
+    new = {
+        line.strip() for line in exercise.solution.splitlines() if line.strip() not in exercise.stub
+    }
+    given_away = [line for line in new if any(line in hint for hint in exercise.hints)]
+    assert len(given_away) <= len(new) // 2 or len(new) < 2, given_away
+
+
+@pytest.mark.parametrize("lesson", range(20))
+def test_lesson_has_enough_exercises(lesson):
+    counts = Counter(exercise.lesson for exercise in EXERCISES)
+    assert counts[lesson] >= (3 if lesson else 1)
+
+
+@pytest.mark.parametrize("lesson", notebooks.lessons())
+def test_notebook_is_up_to_date(lesson):
+    stale = notebooks.stale(lesson, paths.COURSE / "exercises")
+    assert not stale, f"Run: python -m helpers.checking.notebooks {lesson:02}"

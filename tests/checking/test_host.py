@@ -1,0 +1,219 @@
+"""Python answers: the silent mistakes of host code, and plain results."""
+
+import numpy as np
+import pytest
+
+from helpers.checking.spec import (
+    CTX,
+    GL,
+    LINK,
+    QUEUE,
+    Buffer,
+    Call,
+    GLBuffer,
+    InOut,
+    Kernel,
+    Out,
+    Shader,
+    Shared,
+    Texture,
+)
+
+A = np.random.default_rng(0).random((4, 8), np.float32)
+SHADER = "#version 430\nlayout(local_size_x = 8) in;\n"
+FILES = {
+    "scale.cl": "kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }",
+    "fill.cl": "kernel void fill(global int *x) { x[get_global_id(0)] = 7; }",
+    "twice.comp": SHADER
+    + """layout(std430, binding = 0) buffer X { float x[]; };
+        void main() { x[gl_GlobalInvocationID.x] *= 2.0; }""",
+    "paint.comp": SHADER
+    + """layout(r32f, binding = 0) writeonly uniform image2D picture;
+        void main() { imageStore(picture, ivec2(gl_GlobalInvocationID.xy), vec4(1)); }""",
+}
+
+
+def variations(judge, case, answer, old, new, kind, line, words):
+    assert old in answer
+    report = judge(".py", case, answer.replace(old, new), FILES)
+    assert report.kind == kind, str(report)
+    if kind:
+        assert report.findings[0].line == line, str(report)
+        assert words in report.findings[0].message
+
+
+SCALE = """def f(ctx, queue, kernel, a):
+    data = np.ascontiguousarray(a.T)
+    buffer = cl.Buffer(ctx, cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
+    kernel(queue, (32,), (8,), buffer, np.float32(2))
+    out = np.empty((8, 4), np.float32)
+    cl.enqueue_copy(queue, out, buffer)
+    return out
+"""
+LAUNCH = "kernel(queue, (32,), (8,), buffer, np.float32(2))"
+BY_STEPS = (
+    "kernel.set_args(buffer, np.float32(2)); cl.enqueue_nd_range_kernel(queue, kernel, (32,), None)"
+)
+CONVERTED = (
+    "kernel.set_scalar_arg_dtypes([None, np.float32]); kernel(queue, (32,), (8,), buffer, 2)"
+)
+WITH_ARRAY = "import pyopencl.array as ca; d = ca.to_device(queue, data); return (d * 2).get()"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "line", "words"),
+    [
+        ("", "", None, None, ""),
+        (LAUNCH, BY_STEPS, None, None, ""),
+        (LAUNCH, CONVERTED, None, None, ""),
+        (LAUNCH, WITH_ARRAY, None, None, ""),
+        ("return out", "return buffer", None, None, ""),
+        ("np.ascontiguousarray(a.T)", "a.T", "wrong-result", 3, "transposed view"),
+        ("(a.T)", "(a.T, np.float64)", "signature", 3, "This array is float64"),
+        ("np.float32(2)", "np.int32(2)", "signature", 4, "bits are not converted"),
+        ("np.float32(2)", "np.float64(2)", "signature", 4, "pass np.float32"),
+        ("(8, 4), np.float32", "(8, 4)", "signature", 6, "This array is float64"),
+        ("out, buffer", "buffer, out", "wrong-result", 6, "destination comes first"),
+        ("(32,), (8,)", "(30,), (8,)", "signature", 4, "no multiple of the local size"),
+        ("(32,), (8,)", "32, 8", "signature", 4, "a tuple"),
+        ("(32,), (8,)", "(40,), (8,)", "out-of-bounds", 4, "In scale"),
+        ("(8,), buffer", "(8,), data[0, :2]", "signature", 4, "needs a cl.Buffer"),
+        ("return out", "return missing", "crash", 7, "other cells"),
+        ("return out", "out", "wrong-result", None, "`return` missing"),
+        ("def f(ctx, ", "def f(", "signature", 1, "called with 4 arguments"),
+        ("def f", "def g", "signature", None, "no function called f"),
+        ("return out", "return “out”", "compile", 7, "curly quote"),
+    ],
+)
+def test_opencl(judge, old, new, kind, line, words):
+    case = Call("f", CTX, QUEUE, Kernel("scale.cl"), A).returns(2 * A.T)
+    variations(judge, case, SCALE, old, new, kind, line, words)
+
+
+TWICE = """def f(gl, shader, buffer):
+    buffer.bind_to_storage_buffer(0)
+    shader.run(4)
+    gl.memory_barrier(moderngl.SHADER_STORAGE_BARRIER_BIT)
+    shader.run(4)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "line", "words"),
+    [
+        ("", "", None, None, ""),
+        ("moderngl.SHADER_STORAGE_BARRIER_BIT", "", None, None, ""),
+        ("SHADER_STORAGE", "BUFFER_UPDATE", "race", 5, "SHADER_STORAGE_BARRIER_BIT"),
+        ("run(4)", "run(32)", "out-of-bounds", 3, "In the shader"),
+        ("run(4)", "run(32 / 8)", "signature", 3, "whole numbers"),
+        ("buffer.bind", "gl.buffer(reserve=128).bind", "signature", 3, "has been released"),
+    ],
+)
+def test_two_dispatches(judge, old, new, kind, line, words):
+    case = Call("f", GL, Shader("twice.comp"), GLBuffer(InOut(A, 4 * A)))
+    variations(judge, case, TWICE, old, new, kind, line, words)
+
+
+PAINT = """def f(gl, shader):
+    texture = gl.texture((8, 4), 1, dtype="f4")
+    texture.bind_to_image(0)
+    shader.run(1, 4)
+    gl.memory_barrier(moderngl.TEXTURE_UPDATE_BARRIER_BIT)
+    return np.frombuffer(texture.read(), "f4").reshape(4, 8)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "line", "words"),
+    [
+        ("", "", None, None, ""),
+        ("TEXTURE_UPDATE", "SHADER_IMAGE_ACCESS", "race", 6, "TEXTURE_UPDATE_BARRIER_BIT"),
+        (', dtype="f4")', ")", "signature", 4, "as r32f, and the texture is r8"),
+        ("4), 1,", "4), 3,", "signature", 3, "never 3"),
+        ("run(1, 4)", "run(1, 3)", "unwritten", 4, "3 work-items along y"),
+    ],
+)
+def test_image(judge, old, new, kind, line, words):
+    case = Call("f", GL, Shader("paint.comp")).returns(np.ones((4, 8))).covers((8, 4))
+    variations(judge, case, PAINT, old, new, kind, line, words)
+
+
+FRAME = """def f(gl, link, kernel, pixels, texture):
+    gl.finish()
+    pixels.acquire()
+    kernel(link.queue, (32,), None, pixels.cl)
+    pixels.release()
+    link.queue.finish()
+    texture.write(pixels.gl)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "line", "words"),
+    [
+        ("", "", None, None, ""),
+        ("gl.finish()", "", "race", 3, "gl.finish() before acquire()"),
+        ("pixels.acquire()", "", "race", 4, "Call acquire()"),
+        ("pixels.release()", "", "race", 7, "Call release()"),
+        ("link.queue.finish()", "", "race", 7, "queue.finish() after release()"),
+    ],
+)
+def test_interop(judge, old, new, kind, line, words):
+    sevens = np.full((4, 8), 7)
+    case = Call("f", GL, LINK, Kernel("fill.cl"), Shared(Out(sevens)), Texture(Out(sevens)))
+    variations(judge, case, FRAME, old, new, kind, line, words)
+
+
+TIMED = """from time import perf_counter
+def f(queue, kernel, buffer):
+    start = perf_counter()
+    event = kernel(queue, (32,), None, buffer)
+    queue.finish()
+    return perf_counter() - start
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "line", "words"),
+    [
+        ("", "", None, None, ""),
+        ("queue.finish()", "event.wait()", None, None, ""),
+        ("queue.finish()", "queue.flush()", "wrong-result", 6, "launch of line 4 may still be"),
+        ("queue.finish()", "event.profile.end", "wrong-result", 5, "event.wait()"),
+    ],
+)
+def test_timing(judge, old, new, kind, line, words):
+    def verify(seconds, log):
+        assert [event.call for event in log] == ["clock", "launch", "wait", "clock"]
+        assert 0 < log[1].details["ms"] / 1000 <= seconds
+
+    case = Call("f", QUEUE, Kernel("fill.cl"), Buffer(Out(np.full(32, 7)))).verify(verify)
+    variations(judge, case, TIMED, old, new, kind, line, words)
+
+
+@pytest.mark.parametrize(
+    ("expected", "returned", "words"),
+    [
+        ((1, [2.0, "x"], {"k": None}), "[1, (np.float32(2), 'x'), {'k': None}]", None),
+        (np.dtype([("a", "3f4")], align=True), "np.dtype([('a', '3f4')])", None),
+        (np.arange(3), "[0, 1, 2]", None),
+        (128, "128.0", "should be an int"),
+        (128, "'128'", "is '128', and should be 128"),
+        (0.5, "10 ** 5000", "huge integer"),
+        ({"a": 1}, "{'a': 2}", "result['a'] is 2"),
+        (np.arange(3), "np.arange(4)", "shape (4,)"),
+        (np.arange(3), "[[1], 2]", "should be an array"),
+        (np.arange(3), "np.array([None] * 3)", "Python objects"),
+        (3, "lambda: 3", "returns a function"),
+    ],
+)
+def test_plain_results(judge, expected, returned, words):
+    report = judge(".py", Call("f").returns(expected), f"def f(): return {returned}")
+    assert report.passed if words is None else words in report.findings[0].message, str(report)
+
+
+def test_expected_exception_and_printing(judge):
+    case = Call("f").raises(ValueError)
+    report = judge(".py", case, "def f():\n print('é <b>')\n int('x')")
+    assert (report.passed, report.output) == (True, "é <b>")
+    assert judge(".py", case, "def f(): return 1").kind == "wrong-result"

@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers.checking import answer
+from helpers.checking.report import Failed
+from helpers.text import TextError, decode, read_text
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        *(
+            ("Größe “n”\u00a0– 複素数", e)
+            for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32-be")
+        ),
+        ("Größe “n” – déjà", "cp1252"),
+        ("Каждый элемент складывается с соседним, затем результат записывается", "cp1251"),
+        ("結果の表", "cp932"),  # its last byte is a backslash
+    ],
+)
+def test_encodings(comment, encoding):
+    text = f"// {comment}\nint x = get_global_id(0);\nint y = get_global_id(1);\n"
+    assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+def test_size_limit(tmp_path):
+    (tmp_path / "a").write_bytes(b"x" * 2049)
+    assert len(read_text(tmp_path / "a", 2049)) == 2049
+    with pytest.raises(TextError, match="larger than 2 KB"):
+        read_text(tmp_path / "a", 2048)
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.binary() | st.text("/*\"'\\\n\r#%({x "), st.sampled_from(["opencl", "python"]))
+def test_any_input_is_read_or_refused(source, language):
+    try:
+        text = answer.tidy(source, language)
+    except Failed as failed:
+        assert failed.kind == "compile"
+    else:
+        code = answer.code_of(text, language)
+        assert [len(line) for line in code.split("\n")] == [len(line) for line in text.split("\n")]
