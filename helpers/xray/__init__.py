@@ -1,0 +1,21 @@
+"""Runs a kernel or a compute shader without a device, and shows what it does to memory."""
+
+from helpers.xray.api import describe, glsl, opencl
+from helpers.xray.arguments import Image, Local, Sampler, Texture
+from helpers.xray.errors import NotAnalysed, SourceError
+from helpers.xray.interface import Interface
+from helpers.xray.trace import Trace
+
+__all__ = [
+    "Image",
+    "Interface",
+    "Local",
+    "NotAnalysed",
+    "Sampler",
+    "SourceError",
+    "Texture",
+    "Trace",
+    "describe",
+    "glsl",
+    "opencl",
+]

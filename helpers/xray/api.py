@@ -1,0 +1,168 @@
+"""The three ways in: trace a kernel, trace a shader, describe a source."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import numpy as np
+
+# Importing these registers what they implement.
+import helpers.xray.builtins.collectives
+import helpers.xray.builtins.images
+import helpers.xray.builtins.maths
+import helpers.xray.engine.expressions
+import helpers.xray.engine.statements  # noqa: F401
+from helpers.sources import source_of
+from helpers.xray import limits
+from helpers.xray.arguments import sizes
+from helpers.xray.engine.calls import run_function
+from helpers.xray.engine.lanes import Grid
+from helpers.xray.engine.machine import Endless, Machine, at_line
+from helpers.xray.engine.regions import Region
+from helpers.xray.engine.values import Value
+from helpers.xray.errors import NotAnalysed, SourceError, WrongCall
+from helpers.xray.glsl_launch import Bindings, Shader
+from helpers.xray.interface import Interface
+from helpers.xray.opencl_launch import (
+    bind,
+    choose_kernel,
+    declare_globals,
+    describe_opencl,
+    grid_of,
+)
+from helpers.xray.races import find_races
+from helpers.xray.syntax.parser import parse
+from helpers.xray.syntax.tree import Language, Node
+from helpers.xray.trace import Run, Trace
+from helpers.xray.unwritten import find_unwritten
+
+SURPRISE = "the X-ray met something that it did not expect"
+#: An earlier kind often causes a later one: a race leaves a value unset, and so on.
+_CAUSE_FIRST = [
+    "barrier-divergence", "out-of-bounds", "crash", "race", "uninitialised", "timeout", "unwritten",
+]  # fmt: skip
+
+
+@contextmanager
+def _contained() -> Iterator[None]:
+    """Whatever goes wrong inside the X-ray itself comes out as NotAnalysed."""
+    try:
+        with np.errstate(all="ignore"), at_line(None):
+            yield
+    except (NotAnalysed, SourceError, WrongCall):
+        raise
+    except RecursionError:
+        raise NotAnalysed("the code is nested too deeply") from None
+    except MemoryError:
+        raise NotAnalysed("there is not enough memory: use a smaller launch") from None
+    except Exception as error:
+        logging.getLogger("helpers.xray").debug(SURPRISE, exc_info=True)
+        raise NotAnalysed(f"{SURPRISE} ({type(error).__name__}: {error})") from error
+
+
+@contextmanager
+def _noting_why_not(run: Run) -> Iterator[None]:
+    try:
+        with _contained():
+            yield
+    except (NotAnalysed, SourceError) as error:
+        run.not_analysed = run.not_analysed or str(error)
+
+
+def _launch(
+    run: Run, m: Machine, entry: Node, values: list[Value | None], regions: dict[Any, Region]
+) -> None:
+    run.log, finished = m.log, False
+    m.log.busy_lanes = m.log.busy_warps = 0
+    with _noting_why_not(run), suppress(Endless):
+        run_function(m, entry, values)
+        finished = True
+    run.arrays = {key: r.contents() for key, r in regions.items() if r.host is not None}
+    run.faults = [*m.log.faults.values(), *find_races(m.log, m.opencl)]
+    if finished:
+        unwritten = (find_unwritten(m.log, region) for region in dict.fromkeys(regions.values()))
+        run.faults += filter(None, unwritten)
+    run.faults.sort(key=lambda fault: _CAUSE_FIRST.index(fault.finding.kind))
+
+
+def opencl(
+    kernel: Any,
+    global_size: Any,
+    local_size: Any,
+    *args: Any,
+    name: str | None = None,
+    outputs: Iterable[int | str] = (),
+    max_steps: int = limits.STEPS,
+) -> Trace:
+    """Run an OpenCL kernel without a device, and record what it does to memory.
+
+    `kernel` is a kernel, a program or source text. `args` are those of the real launch, with
+    NumPy arrays in place of buffers; the arrays are not changed. `outputs` names the arrays, by
+    parameter name or position, that start undefined and must be written completely.
+    """
+    source = source_of(kernel)
+    name = name or getattr(kernel, "function_name", None) if _is_kernel(kernel) else name
+    run = Run(name or "the kernel", source.text)
+    with _noting_why_not(run):
+        program = parse(source, "opencl")
+        entry = choose_kernel(program, name)
+        run.name = entry.text
+        m = Machine(program, grid_of(global_size, local_size), max_steps)
+        declare_globals(m)
+        outputs = [outputs] if isinstance(outputs, str | int) else outputs
+        _launch(run, m, entry, *bind(m, entry, args, outputs))
+    return Trace(run)
+
+
+def _is_kernel(thing: Any) -> bool:
+    # A program answers any unknown attribute by looking for a kernel of that name.
+    return hasattr(type(thing), "function_name")
+
+
+def glsl(
+    shader: Any,
+    groups: Any,
+    *,
+    buffers: Mapping[int, Any] | None = None,
+    images: Mapping[int, Any] | None = None,
+    textures: Mapping[int, Any] | None = None,
+    uniforms: Mapping[str, Any] | None = None,
+    uniform_buffers: Mapping[int, Any] | None = None,
+    outputs: Iterable[int | tuple[str, int]] = (),
+    max_steps: int = limits.STEPS,
+) -> Trace:
+    """Run a compute shader without a device, and record what it does to memory.
+
+    `groups` is the group count, as for `shader.run`. Buffers, images and textures are NumPy
+    arrays by binding or unit, and are not changed. `outputs` lists the bindings and the
+    ("image", unit) pairs that start undefined and must be written completely.
+    """
+    source, counts = source_of(shader), sizes(groups, "groups")
+    given = (buffers, images, textures, uniforms, uniform_buffers)
+    bindings = Bindings(*(mapping or {} for mapping in given))
+    run = Run("the shader", source.text)
+    with _noting_why_not(run):
+        program, local = parse(source, "glsl"), describe(source, "glsl").local_size
+        if local is None or "main" not in program.functions:
+            raise SourceError(None, "a compute shader needs layout(local_size_x = ...) and main()")
+        axes = [axis for size in (local, counts) for axis, n in enumerate(size) if n > 1]
+        m = Machine(program, Grid(counts, local, max(axes, default=0) + 1), max_steps)
+        regions = Shader(m, bindings).host_regions(
+            [outputs] if isinstance(outputs, int) else outputs
+        )
+        entry = program.functions["main"][0]
+        if entry.kids[2].kids:
+            raise SourceError(entry.line, "main takes no parameters")
+        _launch(run, m, entry, [], regions)
+    return Trace(run)
+
+
+def describe(source: Any, language: Language) -> Interface:
+    """What a source expects from the host. Raises SourceError or NotAnalysed."""
+    if language not in ("opencl", "glsl"):
+        raise ValueError(f"language is 'opencl' or 'glsl', not {language!r}.")
+    source = source_of(source)
+    with _contained():
+        m = Machine(parse(source, language), Grid((1,), (1,), 1))
+        return describe_opencl(m) if m.opencl else Shader(m, Bindings()).interface()

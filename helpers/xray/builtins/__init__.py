@@ -1,0 +1,1 @@
+"""The functions and names that OpenCL C and GLSL provide."""

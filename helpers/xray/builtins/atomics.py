@@ -1,0 +1,170 @@
+"""Atomics. Lanes that meet at one address take their turns in order."""
+
+import re
+
+import numpy as np
+
+from helpers.xray.builtins.registry import builtin, wrong_arguments
+from helpers.xray.datatypes import BOOL, Number
+from helpers.xray.engine.lanes import Data, Mask
+from helpers.xray.engine.locate import locate, pointed_at
+from helpers.xray.engine.log import Action
+from helpers.xray.engine.machine import Machine
+from helpers.xray.engine.places import Cell
+from helpers.xray.engine.regions import Region
+from helpers.xray.engine.values import Value, constant, convert, select, taint_from
+from helpers.xray.syntax.tree import Node
+
+_UFUNCS = {
+    "add": np.add, "sub": np.subtract, "min": np.minimum, "max": np.maximum,
+    "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor,
+}  # fmt: skip
+_LONG_QUEUE = 32
+
+
+def _in_turn(view: Data, cells: Data, operands: Data, op: str) -> Data:
+    """Apply `op` lane after lane, and return what each found. `cells` is sorted."""
+    starts = np.flatnonzero(np.r_[True, cells[1:] != cells[:-1]])
+    lengths = np.diff(np.r_[starts, len(cells)])
+    old = np.empty_like(operands)
+    if op == "exchange":
+        old[1:], old[starts] = operands[:-1], view[cells[starts]]
+        view[cells[starts]] = operands[starts + lengths - 1]
+        return old
+    long = lengths > _LONG_QUEUE
+    for start, end in zip(starts[long], (starts + lengths)[long], strict=True):
+        queue = np.r_[view[cells[start]], operands[start:end]]
+        states = _UFUNCS[op].accumulate(queue, dtype=view.dtype)
+        old[start:end], view[cells[start]] = states[:-1], states[-1]
+    for turn in range(lengths[~long].max(initial=0)):
+        at = starts[~long & (lengths > turn)] + turn
+        old[at] = view[cells[at]]
+        view[cells[at]] = _UFUNCS[op](old[at], operands[at])
+    return old
+
+
+def _swap_in_turn(m: Machine, call: Node, view: Data, cells: Data, new: Data, guess: Data) -> Data:
+    old, waiting = np.empty_like(new), np.arange(len(cells))
+    bits = f"u{view.dtype.itemsize}"
+    while len(waiting):
+        m.charge(8, call)
+        cell = cells[waiting]
+        now = old[waiting] = view[cell]
+        changes = (guess[waiting].view(bits) == now.view(bits)) & (
+            new[waiting].view(bits) != now.view(bits)
+        )
+        # At each address the first lane to change it wins, and those behind it look again.
+        earlier = np.cumsum(changes) - changes
+        behind = earlier > earlier[np.searchsorted(cell, cell)]
+        winners = waiting[changes & ~behind]
+        view[cells[winners]] = new[winners]
+        waiting = waiting[behind]
+    return old
+
+
+def _note_seed(m: Machine, region: Region, mask: Mask, offsets: Data) -> None:
+    """A plain read of the address, just before, only supplies the first guess: see races.py."""
+    for access in m.log.accesses[-8:]:
+        if access.region is region and access.action == "read":
+            at = np.minimum(np.searchsorted(access.lanes, mask.lanes), len(access.lanes) - 1)
+            if ((access.lanes[at] == mask.lanes) & (access.offsets[at] == offsets)).any():
+                m.log.seeds.add(access.site)
+
+
+def atomic(
+    m: Machine, call: Node, op: str, type_: Number, address: Data, mask: Mask, *operands: Value
+) -> Value:
+    """`op` is a ufunc's key, "exchange", "load", or "swap", whose operands are (guess, new)."""
+    if type_.shape or len(operands) != {"load": 0, "swap": 2}.get(op, 1):
+        raise wrong_arguments(call)
+    if type_.base == "bool" or (type_.is_float and op in ("and", "or", "xor")):
+        raise wrong_arguments(call)
+    values = [convert(value, type_) for value in operands]
+    size, result, taint = type_.dtype.itemsize, np.zeros(m.grid.size, type_.dtype), None
+    action: Action = "atomic read" if op == "load" else "atomic"
+    m.steps += 20
+    for region, inside, offsets in m.memory.reach(address, size, action, mask, call):
+        starts = region.starts(inside.lanes, offsets)
+        view, index = region.items(starts, type_.dtype, 1)
+        order = np.argsort(index[:, 0], kind="stable")
+        cells, given = index[order, 0], [inside.pick(value.data)[order] for value in values]
+        old = before = view[cells]
+        if op == "swap":
+            _note_seed(m, region, inside, offsets)
+            old = _swap_in_turn(m, call, view, cells, given[1], given[0])
+        elif op != "load":
+            old = _in_turn(view, cells, given[0], op)
+        m.memory.changes += view[cells].tobytes() != before.tobytes()
+        result[inside.lanes[order]] = old
+        stored = taint_from(values, ())
+        if region.shadow is not None:
+            index = region.shadow_index(starts, size, 1)
+            found = m.memory.taint_at(region, index, action, inside, offsets, size, call)
+            if found is not None:
+                taint = inside.spread(found[:, 0])
+                if op != "exchange":
+                    stored = taint if stored is None else np.maximum(stored, taint)
+            if op != "load":
+                region.shadow[index] = 0
+                if stored is not None and region.space in ("local", "private"):
+                    np.maximum.at(region.shadow, index, inside.pick(stored)[:, None, None])
+        if region.space in ("global", "image") and op != "load":
+            how = f"ends up in {region.array()[0]}"
+            m.log.use(Value(type_, result, stored), inside, call.line, how)
+    return Value(type_, result, taint)
+
+
+def _on_cell(m: Machine, call: Node, op: str, cell: object, *operands: Value) -> Value:
+    if not isinstance(cell, Cell) or not isinstance(cell.type, Number):
+        raise wrong_arguments(call)
+    mask = cell.inside(m, "atomic", call)
+    return atomic(m, call, op, cell.type, cell.address, mask, *operands)
+
+
+@builtin(opencl="atom(ic)?_(add|sub|min|max|and|or|xor|inc|dec|xchg|cmpxchg)", lazy=True)
+def _opencl_1(m: Machine, call: Node, pointer: Node, *rest: Node) -> Value:
+    op = call.text.partition("_")[2]
+    operands = [constant(1)] if op in ("inc", "dec") else []
+    op = {"inc": "add", "dec": "sub", "xchg": "exchange", "cmpxchg": "swap"}.get(op, op)
+    cell = _target(m, call, pointer)
+    return _on_cell(m, call, op, cell, *operands, *map(m.evaluate, rest))
+
+
+def _target(m: Machine, call: Node, pointer: Node) -> object:
+    """`&bins[i]` keeps its index, so that leaving the array is seen and named."""
+    if pointer.kind == "address":
+        return locate(m, pointer.kids[0])
+    return pointed_at(m, m.evaluate(pointer), call)
+
+
+@builtin(
+    opencl="atomic_(fetch_(add|sub|min|max|and|or|xor)|exchange|load|store|init)(_explicit)?",
+    lazy=True,
+)
+def _opencl_2(m: Machine, call: Node, pointer: Node, *rest: Node) -> Value:
+    op = re.sub("^atomic_(fetch_)?|_explicit$", "", call.text)
+    operands = map(m.evaluate, rest[: op != "load"])
+    op = "exchange" if op in ("store", "init") else op
+    return _on_cell(m, call, op, _target(m, call, pointer), *operands)
+
+
+@builtin(opencl="atomic_compare_exchange_(strong|weak)(_explicit)?", lazy=True)
+def _compare_exchange(
+    m: Machine, call: Node, pointer: Node, expected: Node, desired: Node, *orders: Node
+) -> Value:
+    slot = pointed_at(m, m.evaluate(expected), call)
+    guess = slot.read(m, call)
+    old = _on_cell(m, call, "swap", _target(m, call, pointer), guess, m.evaluate(desired))
+    guess, bits = convert(guess, old.type), f"u{old.data.dtype.itemsize}"
+    swapped = old.data.view(bits) == guess.data.view(bits)
+    slot.write(m, convert(select(swapped, guess, old), slot.type), call)
+    return Value(BOOL, swapped, old.taint)
+
+
+def glsl_operation(name: str) -> str:
+    return name.rpartition("tomic")[2].lower().replace("compswap", "swap")
+
+
+@builtin(glsl="atomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap)", lazy=True)
+def _glsl(m: Machine, call: Node, target: Node, *rest: Node) -> Value:
+    return _on_cell(m, call, glsl_operation(call.text), locate(m, target), *map(m.evaluate, rest))

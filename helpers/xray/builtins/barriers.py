@@ -1,0 +1,137 @@
+"""Barriers and fences: who must arrive, and which memory they put in order."""
+
+import numpy as np
+
+from helpers.xray.builtins.names import FLAGS
+from helpers.xray.builtins.registry import builtin, wrong_arguments
+from helpers.xray.datatypes import LONG, Pointer
+from helpers.xray.engine.lanes import Data
+from helpers.xray.engine.locate import pointed_at
+from helpers.xray.engine.machine import Machine
+from helpers.xray.engine.operators import binary
+from helpers.xray.engine.values import NO_VALUE, Value, constant, convert, of
+from helpers.xray.syntax.tree import Node
+
+_FENCES = {
+    "local": FLAGS["CLK_LOCAL_MEM_FENCE"],
+    "global": FLAGS["CLK_GLOBAL_MEM_FENCE"],
+    "image": FLAGS["CLK_IMAGE_MEM_FENCE"],
+}
+
+
+def _why_absent(m: Machine, lane: int) -> str:
+    if m.returned_on[lane]:
+        return f"has already returned on line {m.returned_on[lane]}"
+    construct = next(c for c in reversed(m.constructs) if c.entered.on[lane])
+    node = construct.node
+    if node.kind == "function":
+        return f"has already left {node.text}"
+    if node.kind == "loop":
+        if construct.continued.on[lane]:
+            return f"skips it with a continue in the loop on line {node.line}"
+        return f"has already left the loop on line {node.line}"
+    what = {"choose": "?:"}.get(node.kind, node.kind)
+    return f"goes the other way at the {what} on line {node.line}"
+
+
+def arrive(m: Machine, call: Node, sub_group: bool = False) -> Data:
+    """Which groups, or sub-groups, are here. It is a fault for only part of one to be."""
+    grid = m.grid
+    team = grid.warp if sub_group else grid.group
+    teams = int(team[-1]) + 1
+    if m.mask.full:
+        return np.ones(teams, bool)
+    here, sizes = np.bincount(team[m.mask.lanes], minlength=teams), np.bincount(team)
+    split = np.flatnonzero((here > 0) & (here < sizes))
+    if len(split) and m.log.is_new("barrier-divergence", call.line):
+        members = team == split[0]
+        present, absent = int((members & m.mask.on).argmax()), int((members & ~m.mask.on).argmax())
+        what = "this barrier" if "barrier" in call.text.lower() else call.text
+        whose = f"{'a sub-group of ' * sub_group}group {grid.group_of(present)}"
+        m.log.report(
+            "barrier-divergence",
+            call.line,
+            f"only {here[split[0]]} of the {sizes[split[0]]} work-items in {whose} reach {what}: "
+            f"{grid.who(present)} waits here, but {grid.who(absent)} {_why_absent(m, absent)}",
+        )
+    return here > 0
+
+
+def _synchronise(m: Machine, call: Node, fences: int) -> Value:
+    here = arrive(m, call)
+    if not m.mask.count:
+        return NO_VALUE
+    m.steps += 4
+    m.log.barriers.append((call.line, here))
+    m.log.phase = m.log.phase + here
+    for region in m.memory.shared:
+        if region.unfenced is not None:
+            region.epoch = region.epoch + (here & ~region.unfenced.reshape(len(here), -1).any(1))
+        elif fences & _FENCES[region.space]:
+            region.epoch = region.epoch + here
+    return NO_VALUE
+
+
+@builtin(opencl="(work_group_)?barrier")
+def _opencl_barrier(m: Machine, call: Node, flags: Value, scope: Value | None = None) -> Value:
+    asked = m.mask.pick(convert(flags, LONG).data)
+    return _synchronise(m, call, int(np.bitwise_and.reduce(asked)))
+
+
+@builtin(glsl="barrier")
+def _glsl_barrier(m: Machine, call: Node) -> Value:
+    """Orders shared variables by itself, and other writes if a memory barrier has followed them."""
+    return _synchronise(m, call, _FENCES["local"])
+
+
+@builtin(glsl="(memory|groupMemory|subgroupMemory)Barrier(Shared|Buffer|Image|AtomicCounter)?")
+def _glsl_fence(m: Machine, call: Node) -> Value:
+    kind = call.text.partition("Barrier")[2]
+    spaces = {"": ("global", "image"), "Buffer": ("global",), "Image": ("image",)}.get(kind, ())
+    for region in m.memory.shared:
+        if region.unfenced is not None and region.space in spaces and call.text[0] != "s":
+            region.unfenced &= ~m.mask.on
+    return NO_VALUE
+
+
+@builtin(opencl="(read_|write_)?mem_fence|atomic_work_item_fence")
+def _opencl_fence(m: Machine, call: Node, *flags: Value) -> Value:
+    """A fence orders one work-item's own accesses, and makes nobody wait."""
+    return NO_VALUE
+
+
+@builtin(opencl="sub_group_barrier", glsl="subgroupBarrier")
+def _sub_group_barrier(m: Machine, call: Node, *flags: Value) -> Value:
+    here = arrive(m, call, sub_group=True).astype(np.int32)
+    m.log.warp_epoch = here if m.log.warp_epoch is None else m.log.warp_epoch + here
+    return NO_VALUE
+
+
+@builtin(opencl="async_work_group_(strided_)?copy")
+def _async_copy(
+    m: Machine, call: Node, to: Value, source: Value, count: Value, *rest: Value
+) -> Value:
+    """The group's work-items share the copying, and `wait_group_events` is their barrier."""
+    if not isinstance(to.type, Pointer) or len(rest) != 1 + ("strided" in call.text):
+        raise wrong_arguments(call)
+    arrive(m, call)
+    mask, count = m.mask, convert(count, LONG)
+    index = convert(of(m.grid.local_index), LONG)
+    region = m.memory.region_at(int(to.data[mask.lanes[0] % len(to.data)])) if mask.count else None
+    gathers = region is not None and region.space == "local"
+    while (busy := mask.where(index.data < count.data)).count:
+        m.mask = busy
+        m.charge(8, call)
+        strided = binary("*", index, rest[0], True) if rest[1:] else index
+        read, written = (strided, index) if gathers else (index, strided)
+        value = pointed_at(m, binary("+", source, read, True), call).read(m, call)
+        cell = pointed_at(m, binary("+", to, written, True), call)
+        cell.write(m, convert(value, cell.type), call)
+        index = binary("+", index, constant(m.grid.group_size), True)
+    m.mask = mask
+    return constant(0)
+
+
+@builtin(opencl="wait_group_events")
+def _wait(m: Machine, call: Node, count: Value, events: Value) -> Value:
+    return _synchronise(m, call, _FENCES["local"] | _FENCES["global"])

@@ -1,0 +1,210 @@
+"""Reading, writing and sampling images and textures."""
+
+import itertools
+
+import numpy as np
+
+from helpers.xray.builtins.atomics import atomic, glsl_operation
+from helpers.xray.builtins.names import FLAGS
+from helpers.xray.builtins.registry import builtin, wrong_arguments
+from helpers.xray.builtins.vectors import saturated
+from helpers.xray.datatypes import LONG, number
+from helpers.xray.engine.lanes import Data, Mask
+from helpers.xray.engine.log import VERBS, Action
+from helpers.xray.engine.machine import Machine
+from helpers.xray.engine.memory import others
+from helpers.xray.engine.pictures import Picture
+from helpers.xray.engine.values import (
+    NO_VALUE,
+    Value,
+    blank,
+    concatenate,
+    constant,
+    convert,
+    of,
+    rearrange,
+    rebase,
+    select,
+    taint_from,
+)
+from helpers.xray.errors import NotAnalysed
+from helpers.xray.syntax.tree import Node
+
+#: What lies beyond the edge, by a sampler's addressing flag. "fault" is undefined.
+_EDGES = {0: "fault", 2: "edge", 4: "border", 6: "repeat", 8: "mirror"}
+
+
+def _picture(call: Node, value: Value) -> Picture:
+    if isinstance(value.data, str):
+        raise NotAnalysed(value.data, call.line)
+    if not isinstance(value.data, Picture):
+        raise wrong_arguments(call)
+    return value.data
+
+
+def _coordinates(m: Machine, call: Node, picture: Picture, value: Value) -> Data:
+    if value.number.count < picture.axes:
+        raise wrong_arguments(call)
+    value = rearrange(value, lambda data: data.reshape(len(data), -1)[:, : picture.axes])
+    m.log.use(value, m.mask, call.line, "is used as a coordinate")
+    return value.data if value.number.is_float else value.data.astype(np.int64)
+
+
+def _find(
+    m: Machine, call: Node, picture: Picture, at: Data, edge: str, action: Action
+) -> tuple[Data, Mask]:
+    """The texels' addresses, and the lanes for which there is a texel."""
+    extents, mask, at = np.array(picture.extents), m.mask, at.astype(np.int64)
+    m.steps += 12
+    if edge == "edge":
+        at = np.clip(at, 0, extents - 1)
+    elif edge == "repeat":
+        at = at % extents
+    elif edge == "mirror":
+        at = np.minimum(at % (2 * extents), (-1 - at) % (2 * extents))
+    else:
+        within = ((at >= 0) & (at < extents)).all(axis=1)
+        outside, mask = mask.where(~within), mask.where(within)
+        if outside.count and edge == "fault":
+            texel = ", ".join(map(str, outside.pick(at)[0]))
+            m.log.report(
+                "out-of-bounds",
+                call.line,
+                f"{m.grid.who(outside.lanes[0])} {VERBS[action]} texel ({texel}) of "
+                f"{picture.name}, but {picture.extent()}{others(outside.count)}",
+                subject=picture,
+            )
+    strides = np.cumprod([picture.texel_bytes, *picture.extents[:-1]])
+    return picture.address + at @ strides, mask
+
+
+def _fetch(m: Machine, call: Node, picture: Picture, at: Data, edge: str, base: str) -> Value:
+    address, mask = _find(m, call, picture, at, edge, "read")
+    stored = m.memory.load(picture.texel, address, mask, call)
+    value = rebase(stored, base)
+    if value.number.is_float and not picture.texel.is_float:
+        value = of(np.maximum(value.data / np.iinfo(picture.texel.dtype).max, -1), value.taint)
+    if mask is not m.mask:
+        value = select(mask.on, value, blank(value.type))
+    missing = [constant(fill) for fill in (0, 0, 0, 1)[picture.texel.count :]]
+    return concatenate([value, *missing], base)
+
+
+def _sample(
+    m: Machine, call: Node, picture: Picture, at: Data, edge: str, linear: bool, base: str
+) -> Value:
+    """`at` is in texels, whose centres are at the halves."""
+    if picture.layered:
+        layer = np.clip(np.rint(at[:, -1:]), 0, picture.extents[-1] - 1) + 0.5
+        at = np.hstack([at[:, :-1], layer.astype(at.dtype)])
+    if not linear or not number(base, ()).is_float:
+        return _fetch(m, call, picture, np.floor(at), edge, base)
+    low = np.floor(at - 0.5)
+    fraction, total, texels = at - 0.5 - low, np.zeros((1, 4), np.float32), []
+    for corner in itertools.product((0, 1), repeat=picture.axes - picture.layered):
+        step = np.array(corner + (0,) * picture.layered)
+        weight = np.where(step, fraction, 1 - fraction).prod(axis=1, keepdims=True)
+        # A neighbour with no weight takes no part, so at the edge it cannot be out of bounds.
+        texels.append(_fetch(m, call, picture, low + step * (fraction > 0), edge, base))
+        total = total + weight * texels[-1].data
+    return rebase(of(total, taint_from(texels, (4,))), base)
+
+
+def _store(m: Machine, call: Node, image: Value, at: Value, colour: Value, edge: str) -> Value:
+    picture = _picture(call, image)
+    texel = picture.texel
+    colour = convert(colour, number(colour.number.base, (4,)))
+    colour = rearrange(colour, lambda data: data[:, : texel.count])
+    data = colour.data
+    if not texel.is_float:
+        scaled = np.rint(data * np.iinfo(texel.dtype).max) if colour.number.is_float else data
+        data = saturated(scaled, texel.dtype)
+    address, mask = _find(m, call, picture, _coordinates(m, call, picture, at), edge, "write")
+    m.memory.store(convert(of(data, colour.taint), texel), address, mask, call)
+    return NO_VALUE
+
+
+def _scaled(picture: Picture, at: Data) -> Data:
+    scale = np.array(picture.extents, np.float32)
+    scale[-1] = 1 if picture.layered else scale[-1]
+    return at.astype(np.float32) * scale
+
+
+_OPENCL_BASES = {"f": "float", "i": "int", "ui": "uint", "h": "half"}
+
+
+@builtin(opencl="read_image(f|i|ui|h)")
+def _read_image(
+    m: Machine, call: Node, image: Value, second: Value, third: Value | None = None
+) -> Value:
+    picture, base = _picture(call, image), _OPENCL_BASES[call.text.removeprefix("read_image")]
+    at = _coordinates(m, call, picture, third or second)
+    flags = int(convert(second, LONG).data[0]) if third else 0
+    edge = _EDGES.get(flags & 14, "fault")
+    if at.dtype.kind != "f":
+        return _fetch(m, call, picture, at, edge, base)
+    at = _scaled(picture, at) if flags & FLAGS["CLK_NORMALIZED_COORDS_TRUE"] else at
+    return _sample(m, call, picture, at, edge, bool(flags & FLAGS["CLK_FILTER_LINEAR"]), base)
+
+
+@builtin(opencl="write_image(f|i|ui|h)")
+def _write_image(m: Machine, call: Node, image: Value, at: Value, colour: Value) -> Value:
+    base = _OPENCL_BASES[call.text.removeprefix("write_image")]
+    return _store(m, call, image, at, rebase(colour, base), "fault")
+
+
+@builtin(opencl="get_image_(width|height|depth|dim|array_size)", glsl="imageSize|textureSize")
+def _size(m: Machine, call: Node, image: Value, level: Value | None = None) -> Value:
+    extents = _picture(call, image).extents
+    axis = {"width": 0, "height": 1, "depth": 2, "size": -1}.get(call.text.rpartition("_")[2])
+    if axis is not None or len(extents) == 1:
+        return constant(extents[(axis or 0) % len(extents)])
+    padded = (*extents, 0) if m.opencl and len(extents) == 3 else extents
+    return of(np.array([padded], np.int32))
+
+
+@builtin(glsl="imageStore")
+def _image_store(m: Machine, call: Node, image: Value, at: Value, colour: Value) -> Value:
+    """Outside the image, GLSL defines a store to do nothing and a load to give zero."""
+    return _store(m, call, image, at, rebase(colour, _picture(call, image).base), "border")
+
+
+@builtin(glsl="imageLoad")
+def _image_load(m: Machine, call: Node, image: Value, at: Value) -> Value:
+    picture = _picture(call, image)
+    return _fetch(m, call, picture, _coordinates(m, call, picture, at), "border", picture.base)
+
+
+@builtin(glsl="imageAtomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap)")
+def _image_atomic(m: Machine, call: Node, image: Value, at: Value, *operands: Value) -> Value:
+    picture = _picture(call, image)
+    if picture.texel_bytes != 4:
+        raise NotAnalysed(f"{call.text} needs an image with one 32-bit channel", call.line)
+    address, mask = _find(m, call, picture, _coordinates(m, call, picture, at), "border", "atomic")
+    type_ = number(picture.base, ())
+    return atomic(m, call, glsl_operation(call.text), type_, address, mask, *operands)
+
+
+@builtin(glsl="texelFetch(Offset)?|texture(Lod|Gather)?(Offset)?")
+def _texture(m: Machine, call: Node, sampler: Value, where: Value, *rest: Value) -> Value:
+    picture, name, extra = _picture(call, sampler), call.text, list(rest)
+    at, offset = _coordinates(m, call, picture, where), np.zeros(1, np.float32)
+    if extra and ("Lod" in name or "Fetch" in name) and m.mask.pick(extra.pop(0).data).any():
+        raise NotAnalysed("the X-ray holds only level 0 of a texture", call.line)
+    if name.endswith("Offset"):
+        if not extra or picture.layered:
+            raise wrong_arguments(call)
+        offset = _coordinates(m, call, picture, extra.pop(0)).astype(np.float32)
+    if "Fetch" in name:
+        return _fetch(m, call, picture, at + offset, "fault", picture.base)
+    at, edge = _scaled(picture, at) + offset, "repeat" if picture.repeat else "edge"
+    if "Gather" not in name:
+        return _sample(m, call, picture, at, edge, picture.linear, picture.base)
+    if picture.axes != 2 or picture.layered:
+        raise NotAnalysed("the X-ray gathers from a sampler2D only", call.line)
+    channel = int(convert(extra[0], LONG).data[0]) % 4 if extra else 0
+    corners = [
+        _fetch(m, call, picture, np.floor(at - 0.5) + corner, edge, picture.base)
+        for corner in ((0, 1), (1, 1), (1, 0), (0, 0))
+    ]
+    return concatenate([rearrange(c, lambda data: data[:, channel]) for c in corners], picture.base)

@@ -1,0 +1,352 @@
+"""Arithmetic, geometric, relational and matrix functions."""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+
+from helpers.xray.builtins.registry import builtin, wrong_arguments
+from helpers.xray.datatypes import BOOL, INT, RANK, Number, number
+from helpers.xray.engine.lanes import Data
+from helpers.xray.engine.locate import locate, pointed_at
+from helpers.xray.engine.machine import Machine
+from helpers.xray.engine.operators import common_type, vector_truth
+from helpers.xray.engine.values import (
+    NO_VALUE,
+    Value,
+    convert,
+    of,
+    rearrange,
+    rebase,
+    select,
+    taint_from,
+)
+from helpers.xray.syntax.tree import Node
+
+Table = dict[str, Callable[..., Any]]
+
+
+def _each(function: Callable[[float], float]) -> Callable[[Data], Data]:
+    def safely(x: float) -> float:
+        try:
+            return function(x)
+        except (ValueError, OverflowError):
+            return math.inf
+
+    return lambda x: np.vectorize(safely, otypes=[float])(x)
+
+
+def _smoothstep(low: Data, high: Data, x: Data) -> Data:
+    t = np.clip((x - low) / (high - low), 0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def _dot(a: Data, b: Data) -> Data:
+    """Keeps a last axis of 1 for vectors. Adds in order, as a driver does."""
+    product = a * b
+    if product.ndim == 1:
+        return product
+    return reduce(np.add, (product[:, i : i + 1] for i in range(product.shape[1])))
+
+
+def _refract(i: Data, n: Data, eta: Data) -> Data:
+    k = 1 - eta * eta * (1 - _dot(n, i) ** 2)
+    return np.where(k < 0, 0, eta * i - (eta * _dot(n, i) + np.sqrt(k)) * n)
+
+
+def _cross(a: Data, b: Data) -> Data:
+    data = np.cross(a[:, :3], b[:, :3])
+    return np.pad(data, ((0, 0), (0, a.shape[1] - 3)))
+
+
+def _bits(x: Data) -> Data:
+    """Each integer's bits along a new last axis, the lowest first."""
+    raw = np.ascontiguousarray(x)[..., None].view(np.uint8)
+    return np.unpackbits(raw, axis=-1, bitorder="little")
+
+
+def _zeros_before(bits: Data) -> Data:
+    return np.where(bits.any(axis=-1), bits.argmax(axis=-1), bits.shape[-1])
+
+
+def _exact(x: Data) -> Data:
+    """Wide enough for a sum or product not to wrap."""
+    return x.astype(object if x.dtype.itemsize == 8 else f"{x.dtype.kind}8")
+
+
+def _saturate(x: Data, like: Data) -> Data:
+    bounds = np.iinfo(like.dtype)
+    return np.clip(x, bounds.min, bounds.max)
+
+
+def _rotate(x: Data, count: Data) -> Data:
+    width, kind = 8 * x.dtype.itemsize, f"u{x.dtype.itemsize}"
+    bits, count = x.astype(kind), count.astype(kind) % width
+    return bits << count | bits >> (width - count) % width
+
+
+def _mul_hi(a: Data, b: Data) -> Data:
+    return (_exact(a) * _exact(b) >> 8 * a.dtype.itemsize).astype(a.dtype)
+
+
+def _reverse(x: Data) -> Data:
+    return np.packbits(_bits(x), axis=-1)[..., ::-1].copy().view(x.dtype)[..., 0]
+
+
+def _extract(x: Data, offset: Data, count: Data) -> Data:
+    return np.where(count == 0, 0, x << (32 - offset - count) >> (32 - count))
+
+
+def _insert(base: Data, new: Data, offset: Data, count: Data) -> Data:
+    field = (((1 << count.astype(np.int64)) - 1) << offset.astype(np.int64)).astype(base.dtype)
+    return base & ~field | new << offset & field
+
+
+_NUMPY = "sin cos tan sinh cosh tanh exp exp2 expm1 log log2 log10 log1p sqrt cbrt floor ceil"
+_NUMPY += " trunc rint fabs fmin fmax fmod hypot copysign nextafter degrees radians"
+_REAL: Table = {name: getattr(np, name) for name in _NUMPY.split()}
+_REAL |= {f"a{name}": getattr(np, f"arc{name}") for name in _NUMPY.split()[:6]}
+_REAL |= {
+    "atan2": np.arctan2, "pow": np.power, "powr": np.power, "pown": np.power,
+    "roundEven": np.rint, "divide": np.divide, "recip": np.reciprocal,
+    "rootn": lambda x, n: np.where(n % 2, np.copysign(abs(x) ** (1 / n), x), x ** (1 / n)),
+    "round": lambda x: np.trunc(x) + np.copysign(abs(x - np.trunc(x)) >= 0.5, x),
+    "exp10": lambda x: 10**x, "logb": lambda x: np.frexp(x)[1] - 1,
+    "rsqrt": lambda x: 1 / np.sqrt(x), "inversesqrt": lambda x: 1 / np.sqrt(x),
+    "sinpi": lambda x: np.sin(np.pi * x.astype(float)),
+    "cospi": lambda x: np.cos(np.pi * x.astype(float)),
+    "tanpi": lambda x: np.tan(np.pi * x.astype(float)),
+    "asinpi": lambda x: np.arcsin(x) / np.pi, "acospi": lambda x: np.arccos(x) / np.pi,
+    "atanpi": lambda x: np.arctan(x) / np.pi, "atan2pi": lambda y, x: np.arctan2(y, x) / np.pi,
+    "erf": _each(math.erf), "erfc": _each(math.erfc),
+    "tgamma": _each(math.gamma), "lgamma": _each(math.lgamma),
+    "fdim": lambda x, y: np.maximum(x - y, 0), "remainder": lambda x, y: x - y * np.rint(x / y),
+    "mod": lambda x, y: x - y * np.floor(x / y), "fract": lambda x: x - np.floor(x),
+    "ldexp": lambda x, n: np.ldexp(x, n.astype(np.int32)), "mad": lambda a, b, c: a * b + c,
+    "mix": lambda x, y, a: x + (y - x) * a, "step": lambda edge, x: x >= edge,
+    "smoothstep": _smoothstep, "matrixCompMult": np.multiply,
+}  # fmt: skip
+_ANY: Table = {
+    "min": np.fmin, "max": np.fmax, "abs": np.abs, "sign": np.sign,
+    "clamp": lambda x, low, high: np.fmin(np.fmax(x, low), high),
+}  # fmt: skip
+_WHOLE: Table = {
+    "mul24": np.multiply, "mad24": lambda a, b, c: a * b + c, "mul_hi": _mul_hi, "rotate": _rotate,
+    "mad_hi": lambda a, b, c: _mul_hi(a, b) + c,
+    "hadd": lambda a, b: (a >> 1) + (b >> 1) + (a & b & 1),
+    "rhadd": lambda a, b: (a >> 1) + (b >> 1) + ((a | b) & 1),
+    "add_sat": lambda a, b: _saturate(_exact(a) + _exact(b), a),
+    "sub_sat": lambda a, b: _saturate(a.astype(object) - b.astype(object), a),
+    "mad_sat": lambda a, b, c: _saturate(_exact(a) * _exact(b) + _exact(c), a),
+    "abs_diff": lambda a, b: np.maximum(a, b) - np.minimum(a, b),
+    "popcount": lambda x: _bits(x).sum(axis=-1), "bitCount": lambda x: _bits(x).sum(axis=-1),
+    "clz": lambda x: _zeros_before(_bits(x)[..., ::-1]), "ctz": lambda x: _zeros_before(_bits(x)),
+    "findLSB": lambda x: np.where(x == 0, -1, _zeros_before(_bits(x))),
+    "findMSB": lambda x: 31 - _zeros_before(_bits(np.where(x < 0, ~x, x))[..., ::-1]),
+    "bitfieldReverse": _reverse,
+    "bitfieldExtract": _extract, "bitfieldInsert": _insert,
+}  # fmt: skip
+_GEOMETRY: Table = {
+    "dot": _dot, "length": lambda x: np.sqrt(_dot(x, x)), "cross": _cross, "refract": _refract,
+    "distance": lambda a, b: np.sqrt(_dot(a - b, a - b)),
+    "normalize": lambda x: x / np.sqrt(_dot(x, x)),
+    "reflect": lambda i, n: i - 2 * _dot(n, i) * n,
+    "faceforward": lambda n, i, reference: np.where(_dot(reference, i) < 0, n, -n),
+}  # fmt: skip
+_TESTS: Table = {
+    "isnan": np.isnan, "isinf": np.isinf, "isfinite": np.isfinite, "signbit": np.signbit,
+    "isnormal": lambda x: np.isfinite(x) & (abs(x) >= np.finfo(x.dtype).tiny),
+    "isequal": np.equal, "isnotequal": np.not_equal, "isgreater": np.greater, "isless": np.less,
+    "isgreaterequal": np.greater_equal, "islessequal": np.less_equal,
+    "isordered": lambda x, y: ~(np.isnan(x) | np.isnan(y)),
+    "isunordered": lambda x, y: np.isnan(x) | np.isnan(y),
+    "equal": np.equal, "notEqual": np.not_equal, "greaterThan": np.greater, "lessThan": np.less,
+    "greaterThanEqual": np.greater_equal, "lessThanEqual": np.less_equal, "not": np.logical_not,
+}  # fmt: skip
+
+
+def _names(table: Table) -> str:
+    return "|".join(table)
+
+
+def unify(m: Machine, values: Sequence[Value], real: bool = False) -> tuple[Number, list[Data]]:
+    """The arguments in their common type."""
+    type_ = values[0].number
+    for value in values[1:]:
+        type_ = common_type(type_, value.number, m.opencl)
+    if real and not type_.is_float:
+        type_ = number("float", type_.shape)
+    return type_, [convert(value, type_).data for value in values]
+
+
+@cache
+def _arity(function: Callable[..., Any]) -> int:
+    return getattr(function, "nin", 0) or len(inspect.signature(function).parameters)
+
+
+def _apply(function: Callable[..., Any], call: Node, arguments: list[Data]) -> Data:
+    if len(arguments) != _arity(function):
+        raise wrong_arguments(call)
+    return function(*arguments)
+
+
+def _componentwise(
+    function: Callable[..., Any], m: Machine, call: Node, values: Sequence[Value], real: bool
+) -> Value:
+    type_, arguments = unify(m, values, real)
+    if type_.base == "bool":
+        type_ = number("int", type_.shape)
+        arguments = [argument.astype(type_.dtype) for argument in arguments]
+    data = _apply(function, call, arguments).astype(type_.dtype, copy=False)
+    return Value(type_, data, taint_from(values, type_.shape))
+
+
+@builtin(glsl="atan|mix|round")
+def _glsl_variants(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
+    if call.text == "mix" and len(rest) == 2 and rest[1].number.base == "bool":
+        return _pick(m, call, rest[1].data, first, *rest)
+    name = {"atan": "atan2" if rest else "atan", "round": "rint"}.get(call.text, call.text)
+    return _componentwise(_REAL[name], m, call, (first, *rest), real=True)
+
+
+@builtin(opencl="fract|modf|frexp|sincos", glsl="modf|frexp", lazy=True)
+def _two_results(m: Machine, call: Node, argument: Node, second: Node) -> Value:
+    x = m.evaluate(argument)
+    place = pointed_at(m, m.evaluate(second), call) if m.opencl else locate(m, second)
+    _, (data,) = unify(m, [x], real=True)
+    first, other = {
+        "fract": lambda: (data - np.floor(data), np.floor(data)),
+        "modf": lambda: np.modf(data),
+        "frexp": lambda: np.frexp(data),
+        "sincos": lambda: (np.sin(data), np.cos(data)),
+    }[call.text]()
+    place.write(m, convert(of(other, x.taint), place.type), call)
+    return of(first, x.taint)
+
+
+@builtin(glsl="uaddCarry|usubBorrow|[ui]mulExtended", lazy=True)
+def _extended(m: Machine, call: Node, left: Node, right: Node, out: Node, *more: Node) -> Value:
+    values = [m.evaluate(left), m.evaluate(right)]
+    type_, (a, b) = unify(m, values)
+    if type_.dtype.kind not in "iu" or len(more) != ("mul" in call.text):
+        raise wrong_arguments(call)
+    results = {"uaddCarry": [a + b < a, a + b], "usubBorrow": [a < b, a - b]}.get(call.text)
+    results, taint = results or [_mul_hi(a, b), a * b], taint_from(values, type_.shape)
+    for node, data in zip((out, *more), results, strict=False):
+        place = locate(m, node)
+        place.write(m, convert(of(data, taint), place.type), call)
+    return NO_VALUE if more else of(results[1], taint)
+
+
+@builtin(opencl=f"(native_|half_)?({_names(_REAL)})", glsl=_names(_REAL))
+def _real(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
+    function = _REAL[call.text.removeprefix("native_").removeprefix("half_")]
+    return _componentwise(function, m, call, (first, *rest), real=True)
+
+
+@builtin(opencl="fma", glsl="fma")
+def _fma(m: Machine, call: Node, *values: Value) -> Value:
+    def fused(a: Data, b: Data, c: Data) -> Data:
+        if a.dtype != np.float64:
+            return a.astype(np.float64) * b + c
+        # Dekker's product recovers the rounding error of a * b.
+        product, (a1, b1) = a * b, (x * 134217729.0 - (x * 134217729.0 - x) for x in (a, b))
+        error = a1 * b1 - product + a1 * (b - b1) + (a - a1) * b1 + (a - a1) * (b - b1)
+        return product + c + np.where(np.isfinite(error), error, 0)
+
+    if not values:
+        raise wrong_arguments(call)
+    return _componentwise(fused, m, call, values, real=True)
+
+
+@builtin(opencl=_names(_ANY | _WHOLE), glsl=_names(_ANY | _WHOLE))
+def _integer(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
+    name = call.text
+    if name in _WHOLE and any(value.number.is_float for value in (first, *rest)):
+        raise wrong_arguments(call)
+    if name.startswith("bitfield"):
+        rest = tuple(rebase(value, first.number.base) for value in rest)
+    value = _componentwise(_ANY.get(name) or _WHOLE[name], m, call, (first, *rest), real=False)
+    if name in ("bitCount", "findLSB", "findMSB"):
+        return rebase(value, "int")
+    if m.opencl and name.startswith("abs") and value.number.dtype.kind == "i":
+        return rebase(value, "u" + value.number.base)
+    return value
+
+
+@builtin(opencl=f"(fast_)?({_names(_GEOMETRY)})", glsl=_names(_GEOMETRY))
+def _geometry(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
+    name = call.text.removeprefix("fast_")
+    type_, arguments = unify(m, (first, *rest), real=True)
+    if len(type_.shape) > 1 or (name == "cross" and type_.count < 3):
+        raise wrong_arguments(call)
+    data = _apply(_GEOMETRY[name], call, arguments)
+    data = data.reshape(-1) if name in ("dot", "length", "distance") else data
+    return of(data, taint_from((first, *rest), data.shape[1:], mixed=True))
+
+
+@builtin(opencl=_names(_TESTS), glsl=_names(_TESTS))
+def _test(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
+    type_, arguments = unify(m, (first, *rest), real=m.opencl)
+    holds = _apply(_TESTS[call.text], call, arguments)
+    taint = taint_from((first, *rest), type_.shape)
+    return vector_truth(holds, type_, taint) if m.opencl and type_.shape else of(holds, taint)
+
+
+def _top_bit(value: Value) -> Data:
+    return value.data.astype(f"i{value.number.dtype.itemsize}") < 0
+
+
+@builtin(opencl="any|all", glsl="any|all")
+def _any_or_all(m: Machine, call: Node, value: Value) -> Value:
+    holds = _top_bit(value) if m.opencl else rebase(value, "bool").data
+    data = getattr(holds.reshape(len(holds), -1), call.text)(axis=1)
+    return convert(of(data, taint_from([value], ())), INT if m.opencl else BOOL)
+
+
+def _pick(m: Machine, call: Node, holds: Data, no: Value, yes: Value, condition: Value) -> Value:
+    base = max(no.number.base, yes.number.base, key=RANK.__getitem__)
+    type_ = number(base, no.number.shape or yes.number.shape or condition.number.shape)
+    if condition.number.shape not in ((), type_.shape):
+        raise wrong_arguments(call)
+    chosen = select(holds, convert(yes, type_), convert(no, type_))
+    return Value(type_, chosen.data, taint_from((chosen, condition), type_.shape))
+
+
+@builtin(opencl="select")
+def _select(m: Machine, call: Node, no: Value, yes: Value, condition: Value) -> Value:
+    holds = _top_bit(condition) if condition.number.shape else condition.data != 0
+    return _pick(m, call, holds, no, yes, condition)
+
+
+@builtin(opencl="bitselect")
+def _bitselect(m: Machine, call: Node, a: Value, b: Value, c: Value) -> Value:
+    type_, arguments = unify(m, (a, b, c))
+    x, y, which = (data.view(f"u{type_.dtype.itemsize}") for data in arguments)
+    return of((x & ~which | y & which).view(type_.dtype), taint_from((a, b, c), type_.shape))
+
+
+@builtin(glsl="transpose|determinant|inverse")
+def _matrix(m: Machine, call: Node, value: Value) -> Value:
+    shape = value.number.shape
+    if len(shape) != 2 or (call.text != "transpose" and shape[0] != shape[1]):
+        raise wrong_arguments(call)
+    if call.text == "transpose":
+        return rearrange(value, lambda data: data.swapaxes(1, 2))
+    data = np.linalg.det(value.data)
+    if call.text == "inverse":
+        singular = (data == 0)[:, None, None] | ~np.isfinite(data)[:, None, None]
+        inverse = np.linalg.inv(np.where(singular, np.eye(shape[0]), value.data))
+        data = np.where(singular, np.nan, inverse)
+    return of(data.astype(value.data.dtype), taint_from([value], data.shape[1:], mixed=True))
+
+
+@builtin(glsl="outerProduct")
+def _outer(m: Machine, call: Node, column: Value, row: Value) -> Value:
+    if len(column.number.shape) != 1 or len(row.number.shape) != 1:
+        raise wrong_arguments(call)
+    data = rebase(row, column.number.base).data[:, :, None] * column.data[:, None, :]
+    return of(data, taint_from((column, row), data.shape[1:], mixed=True))

@@ -1,0 +1,163 @@
+"""Conversions, reinterpretation, packing, shuffles and vector loads."""
+
+import re
+
+import numpy as np
+
+from helpers.xray.builtins.registry import builtin, wrong_arguments
+from helpers.xray.datatypes import UINT, Number, Pointer, builtin_type, number
+from helpers.xray.engine.lanes import Data
+from helpers.xray.engine.machine import Machine
+from helpers.xray.engine.operators import byte_offsets
+from helpers.xray.engine.values import (
+    NO_VALUE,
+    Value,
+    concatenate,
+    constant,
+    convert,
+    of,
+    rearrange,
+    rebase,
+    taint_from,
+)
+from helpers.xray.syntax.tree import Node
+
+_TYPE = r"(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)?"
+_ROUNDINGS = {"_rte": np.rint, "_rtz": np.trunc, "_rtp": np.ceil, "_rtn": np.floor}
+
+
+def _named_type(call: Node) -> Number:
+    type_ = builtin_type(call.text.split("_")[1], "opencl")
+    assert isinstance(type_, Number)
+    return type_
+
+
+def saturated(data: Data, dtype: np.dtype) -> Data:
+    bounds = np.iinfo(dtype)
+    if data.dtype.kind != "f":
+        own = np.iinfo(data.dtype)
+        return np.clip(data, max(bounds.min, own.min), min(bounds.max, own.max)).astype(dtype)
+    wide = np.nan_to_num(data.astype(np.float64))
+    inside = np.maximum(wide, bounds.min).astype(dtype)
+    return np.where(wide >= bounds.max, dtype.type(bounds.max), inside)
+
+
+def _directed(exact: Data, dtype: np.dtype, mode: str) -> Data:
+    """Round to a float type towards zero or an infinity."""
+    nearest = exact.astype(dtype)
+    down = {"_rtn": True, "_rtp": False}.get(mode, exact > 0)
+    passed = np.where(down, nearest > exact, nearest < exact)
+    return np.where(
+        passed, np.nextafter(nearest, np.where(down, -np.inf, np.inf).astype(dtype)), nearest
+    )
+
+
+@builtin(opencl=f"convert_{_TYPE}(_sat)?(_rt[ezpn])?")
+def _convert(m: Machine, call: Node, value: Value) -> Value:
+    type_, mode = _named_type(call), call.text[-4:]
+    data = rebase(value, "int").data if value.number.base == "bool" else value.data
+    if value.number.shape != type_.shape:
+        raise wrong_arguments(call)
+    if type_.is_float:
+        if mode in _ROUNDINGS and mode != "_rte":
+            data = _directed(data, type_.dtype, mode)
+    else:
+        if value.number.is_float:
+            data = _ROUNDINGS.get(mode, np.trunc)(data)
+        if "_sat" in call.text:
+            data = saturated(data, type_.dtype)
+    return convert(of(data, value.taint), type_)
+
+
+def _reinterpret(call: Node, value: Value, type_: Number) -> Value:
+    value = rebase(value, "int") if value.number.base == "bool" else value
+    data = value.data.reshape(len(value.data), -1)
+    if data.shape[1] == 3:
+        data = np.pad(data, ((0, 0), (0, 1)))
+    if data[0].nbytes != type_.dtype.itemsize * (4 if type_.count == 3 else type_.count):
+        raise wrong_arguments(call)
+    data = np.ascontiguousarray(data).view(type_.dtype)[:, : type_.count]
+    return Value(type_, data.reshape(-1, *type_.shape), taint_from([value], type_.shape))
+
+
+@builtin(opencl=f"as_{_TYPE}")
+def _as_type(m: Machine, call: Node, value: Value) -> Value:
+    return _reinterpret(call, value, _named_type(call))
+
+
+@builtin(glsl="floatBitsTo(Int|Uint)|u?intBitsToFloat")
+def _bits_to(m: Machine, call: Node, value: Value) -> Value:
+    source, target = call.text.lower().split("bitsto")
+    return _reinterpret(call, rebase(value, source), number(target, value.number.shape))
+
+
+@builtin(glsl="(un)?pack([US]norm(4x8|2x16)|Half2x16|Double2x32)")
+def _pack(m: Machine, call: Node, value: Value) -> Value:
+    name, packing = call.text, call.text.startswith("pack")
+    if "Double" in name:
+        return _reinterpret(call, value, number("double", ()) if packing else number("uint", (2,)))
+    base = (
+        "half"
+        if "Half" in name
+        else "u" * ("Unorm" in name) + ("char" if "x8" in name else "short")
+    )
+    small = number(base, (4 if "x8" in name else 2,))
+    scale = 1 if small.is_float else np.iinfo(small.dtype).max
+    low = 0 if "Unorm" in name else -1
+    if packing:
+        data = convert(value, number("float", small.shape)).data
+        data = data if small.is_float else np.rint(np.clip(data, low, 1) * scale)
+        return _reinterpret(call, convert(of(data, value.taint), small), UINT)
+    parts = rebase(_reinterpret(call, convert(value, UINT), small), "float")
+    return parts if small.is_float else of(np.maximum(parts.data / scale, low), parts.taint)
+
+
+@builtin(opencl="upsample")
+def _upsample(m: Machine, call: Node, high: Value, low: Value) -> Value:
+    dtype = high.number.dtype
+    if dtype.kind not in "iu" or dtype.itemsize > 4 or low.number.shape != high.number.shape:
+        raise wrong_arguments(call)
+    wide = f"{dtype.kind}{2 * dtype.itemsize}"
+    data = high.data.astype(wide) << 8 * dtype.itemsize
+    data = data | low.data.astype(f"u{dtype.itemsize}").astype(wide)
+    return of(data, taint_from((high, low), high.number.shape))
+
+
+@builtin(opencl="shuffle2?")
+def _shuffle(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
+    if len(rest) != 1 + (call.text == "shuffle2") or not rest[-1].number.shape:
+        raise wrong_arguments(call)
+    pool = concatenate([first, *rest[:-1]], first.number.base)
+    which = rest[-1].data.astype(np.int64) % pool.number.count
+    return rearrange(pool, lambda data: np.take_along_axis(data, which, axis=1))
+
+
+def _vector_at(m: Machine, call: Node, offset: Value, pointer: Value) -> tuple[Number, Data]:
+    target = pointer.type.target if isinstance(pointer.type, Pointer) else None
+    if not isinstance(target, Number) or target.shape:
+        raise wrong_arguments(call)
+    digits = re.search(r"\d+", call.text)
+    type_ = number(target.base, (int(digits[0]),) if digits else ())
+    count = 4 if type_.count == 3 and "a_half" in call.text else type_.count
+    for value in (offset, pointer):
+        m.log.use(value, m.mask, call.line, "is used as an index")
+    m.steps += 6
+    return type_, pointer.data + byte_offsets(offset, count * type_.dtype.itemsize)
+
+
+@builtin(opencl="vload(2|3|4|8|16)|vloada?_half(2|3|4|8|16)?")
+def _vload(m: Machine, call: Node, offset: Value, pointer: Value) -> Value:
+    value = m.memory.load(*_vector_at(m, call, offset, pointer), m.mask, call)
+    return rebase(value, "float") if "half" in call.text else value
+
+
+@builtin(opencl="vstore(2|3|4|8|16)|vstorea?_half(2|3|4|8|16)?(_rte)?")
+def _vstore(m: Machine, call: Node, value: Value, offset: Value, pointer: Value) -> Value:
+    type_, address = _vector_at(m, call, offset, pointer)
+    m.memory.store(convert(value, type_), address, m.mask, call)
+    return NO_VALUE
+
+
+@builtin(opencl="printf|prefetch|__builtin_assume")
+def _no_effect(m: Machine, call: Node, *values: Value) -> Value:
+    return constant(0)

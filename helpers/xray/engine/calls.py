@@ -1,0 +1,105 @@
+"""Calls of the source's own functions, and the hand-over to built-in ones."""
+
+from helpers.xray import limits
+from helpers.xray.builtins.registry import call_builtin
+from helpers.xray.datatypes import RANK, VOID, Array, Number, Pointer, Type
+from helpers.xray.engine.declarations import create, written_type
+from helpers.xray.engine.locate import locate
+from helpers.xray.engine.machine import EXPRESSIONS, Frame, Machine, handles
+from helpers.xray.engine.places import Place
+from helpers.xray.engine.values import NO_VALUE, Mismatch, Value, blank, convert
+from helpers.xray.errors import NotAnalysed
+from helpers.xray.syntax.tree import Node
+
+
+def parameter_type(m: Machine, parameter: Node) -> Type:
+    type_ = written_type(m, *parameter.kids)
+    return Pointer(type_.element) if m.opencl and isinstance(type_, Array) else type_
+
+
+def _conversions(m: Machine, function: Node, given: list[Type]) -> int | None:
+    """How far these arguments are from an overload's parameters. None if they do not fit."""
+    parameters, cost = function.kids[2].kids, 0
+    if len(parameters) != len(given):
+        return None
+    for parameter, have in zip(parameters, given, strict=True):
+        want = parameter_type(m, parameter)
+        if isinstance(want, Number) and isinstance(have, Number) and want.shape == have.shape:
+            gap = RANK[want.base] - RANK[have.base]
+            if not m.opencl and (gap < 0 or (gap and have.base == "bool")):
+                return None
+            cost += abs(gap)
+        elif want != have:
+            return None
+    return cost
+
+
+def run_function(
+    m: Machine, function: Node, arguments: list[Value | None]
+) -> tuple[Value, list[Place]]:
+    """Returns the result and the parameters. An argument of None leaves a parameter undefined."""
+    result, name, parameters, body = function.kids
+    if any(frame.function is function for frame in m.frames):
+        raise Mismatch(f"{function.text} calls itself, which no kernel may do")
+    if len(m.frames) > limits.NESTING:
+        raise NotAnalysed(f"calls are nested more than {limits.NESTING} deep")
+    scopes, mask = m.scopes, m.mask
+    m.scopes = [scopes[0], {}]
+    frame = Frame(function, written_type(m, result, name))
+    m.frames.append(frame)
+    m.enter(function)
+    places = []
+    for parameter, argument in zip(parameters.kids, arguments, strict=True):
+        type_ = parameter_type(m, parameter)
+        value = None if argument is None else convert(argument, type_)
+        places.append(create(m, parameter.kids[1], type_, value))
+    m.execute(body)
+    if frame.waiting:
+        raise NotAnalysed(f"the X-ray cannot follow the goto to {next(iter(frame.waiting))}")
+    if frame.result_type != VOID and m.mask.count:
+        message = f"{m.grid.who(m.mask.lanes[0])} reaches the end of {function.text} with no return"
+        m.log.report("uninitialised", function.line, message)
+    m.constructs.pop()
+    m.frames.pop()
+    m.scopes, m.mask = scopes, mask
+    return frame.result or (
+        NO_VALUE if frame.result_type == VOID else blank(frame.result_type)
+    ), places
+
+
+@handles(EXPRESSIONS, "call")
+def _call(m: Machine, node: Node) -> Value:
+    m.steps += 3
+    overloads = m.program.functions.get(node.text)
+    if not overloads:
+        return call_builtin(m, node)
+    function = overloads[0]
+    if len(overloads) > 1 or not m.opencl:
+        # Learn the arguments' types with no lane active, so that nothing happens twice.
+        mask, m.mask = m.mask, m.grid.nobody
+        given = [m.evaluate(kid).type for kid in node.kids] if node.cache is None else []
+        m.mask = mask
+        if node.cache is None:
+            costs = {f: c for f in overloads if (c := _conversions(m, f, given)) is not None}
+            node.cache = min(costs, key=costs.__getitem__) if costs else False
+        if not node.cache:
+            return call_builtin(m, node)
+        function = node.cache
+    parameters = function.kids[2].kids
+    if len(parameters) != len(node.kids):
+        raise Mismatch(f"{node.text} takes {len(parameters)} arguments, not {len(node.kids)}")
+    if not m.mask.count:
+        return blank(written_type(m, *function.kids[:2]))
+    arguments: list[Value | None] = []
+    results: dict[int, Place] = {}
+    for position, (parameter, argument) in enumerate(zip(parameters, node.kids, strict=True)):
+        tags = parameter.kids[0].tags
+        if "out" in tags or "inout" in tags:
+            place = results[position] = locate(m, argument)
+            arguments.append(place.read(m, argument) if "inout" in tags else None)
+        else:
+            arguments.append(m.evaluate(argument))
+    value, places = run_function(m, function, arguments)
+    for position, place in results.items():
+        place.write(m, convert(places[position].read(m, node), place.type), node)
+    return value

@@ -1,0 +1,130 @@
+"""What a run leaves behind: every access to shared memory, and the faults met on the way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from helpers.findings import Finding, Kind
+from helpers.xray import limits
+from helpers.xray.engine.lanes import Data, Grid, Mask
+from helpers.xray.engine.regions import Region
+from helpers.xray.engine.values import Value, lane_taint
+from helpers.xray.errors import NotAnalysed
+from helpers.xray.syntax.tree import Node
+
+Action = Literal["read", "write", "atomic", "atomic read"]
+VERBS = {
+    "read": "reads",
+    "write": "writes",
+    "atomic": "atomically updates",
+    "atomic read": "atomically reads",
+}
+
+
+class Access(NamedTuple):
+    """One load, store or atomic, done by some lanes together."""
+
+    region: Region
+    action: Action
+    site: Node
+    lanes: Data
+    offsets: Data
+    width: int
+    #: For each group: barriers passed, and those of them that order this region.
+    phase: Data
+    epoch: Data
+    #: For each warp: sub-group barriers passed. None before the first.
+    warp_epoch: Data | None
+
+
+class Mark(NamedTuple):
+    """An access that the picture rings."""
+
+    region: Region
+    action: Action
+    line: int
+    lane: int
+    offset: int
+    phase: int
+
+
+@dataclass(frozen=True)
+class Fault:
+    finding: Finding
+    marks: tuple[Mark, ...] = ()
+
+
+#: Given a lane, the start of a sentence about its read of something undefined, and that read.
+Origin = Callable[[int], tuple[str, tuple[Mark, ...]]]
+
+
+class Log:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.accesses: list[Access] = []
+        self.faults: dict[object, Fault] = {}
+        self.phase: Data = np.zeros(grid.group_count, np.int32)
+        self.warp_epoch: Data | None = None
+        #: The line of the barrier that ended each phase of each group that passed it.
+        self.barriers: list[tuple[int, Data]] = []
+        #: Plain reads that only supply the first guess of a compare-and-swap.
+        self.seeds: set[Node] = set()
+        self.busy_lanes = 0
+        self.busy_warps = 0
+        self._recorded = 0
+        self._origins: list[tuple[int, Origin]] = []
+
+    def _count(self, accesses: int) -> None:
+        self._recorded += accesses
+        if self._recorded > limits.ACCESSES:
+            raise NotAnalysed(
+                f"the launch makes more than {limits.ACCESSES:,} memory accesses: "
+                "a small launch shows the same faults"
+            )
+
+    def record(
+        self, region: Region, action: Action, site: Node, lanes: Data, offsets: Data, width: int
+    ) -> None:
+        self._count(len(lanes))
+        clocks = (self.phase, region.epoch, self.warp_epoch)
+        self.accesses.append(
+            Access(region, action, site, lanes, offsets.astype(np.int32), width, *clocks)
+        )
+        if region.unfenced is not None and action in ("write", "atomic"):
+            region.unfenced[lanes] = True
+
+    def mark(self, region: Region, action: Action, line: int, lane: int, offset: int) -> Mark:
+        return Mark(region, action, line, lane, offset, int(self.phase[self.grid.group[lane]]))
+
+    def is_new(self, kind: Kind, line: int, subject: object = None) -> bool:
+        return (kind, line, subject) not in self.faults
+
+    def report(
+        self, kind: Kind, line: int, message: str, *marks: Mark, subject: object = None
+    ) -> None:
+        """Keep the first fault of a kind for each line and subject."""
+        self.faults.setdefault((kind, line, subject), Fault(Finding(kind, line, message), marks))
+
+    def origin(self, line: int, tell: Origin, lanes: Data) -> Data:
+        """A taint for each of these lanes, by which `use` can tell where it came from."""
+        self._count(len(lanes) // 4)
+        self._origins.append((line, tell))
+        return lanes.astype(np.int64) + len(self._origins) * self.grid.size
+
+    def use(self, value: Value, mask: Mask, line: int, how: str) -> None:
+        """The value now matters, so it must be defined. `how` follows "the value"."""
+        taint = lane_taint(value)
+        if taint is None:
+            return
+        found = mask.pick(taint)
+        found = found[found > 0]
+        if len(found):
+            which, lane = divmod(int(found.min()), self.grid.size)
+            read_on, tell = self._origins[which - 1]
+            if self.is_new("uninitialised", read_on):
+                story, marks = tell(lane)
+                where = f" on line {line}" if line != read_on else ""
+                message = f"{story}, and the value {how}{where}"
+                self.report("uninitialised", read_on, message, *marks)

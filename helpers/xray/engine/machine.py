@@ -1,0 +1,150 @@
+"""The state of a run. The other modules here register what each kind of node does to it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from helpers.xray import limits
+from helpers.xray.datatypes import Type
+from helpers.xray.engine.lanes import Data, Grid, Mask
+from helpers.xray.engine.log import Log
+from helpers.xray.engine.memory import Memory
+from helpers.xray.engine.regions import Region
+from helpers.xray.engine.values import Mismatch, Value, truth
+from helpers.xray.errors import NotAnalysed, SourceError
+from helpers.xray.syntax.tree import Node, Program
+
+if TYPE_CHECKING:
+    from helpers.xray.engine.places import Place
+
+EXPRESSIONS: dict[str, Callable[["Machine", Node], Value]] = {}
+STATEMENTS: dict[str, Callable[["Machine", Node], None]] = {}
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def handles(table: dict[str, Any], *kinds: str) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        table.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
+
+class Endless(Exception):
+    """A loop was shown never to end, and has been reported."""
+
+
+@dataclass
+class Construct:
+    """An if, loop, switch or call that is running, with the lanes that entered and left it."""
+
+    node: Node
+    entered: Mask
+    broken: Mask
+    continued: Mask
+    rounds: int = 0
+
+
+@dataclass
+class Frame:
+    function: Node
+    result_type: Type
+    result: Value | None = None
+    #: Lanes that a goto has sent to a label.
+    waiting: dict[str, Mask] = field(default_factory=dict)
+
+
+class Machine:
+    def __init__(self, program: Program, grid: Grid, max_steps: int = limits.STEPS) -> None:
+        self.program = program
+        self.opencl = program.language == "opencl"
+        self.grid = grid
+        self.log = Log(grid)
+        self.memory = Memory(grid, self.log)
+        self.mask = grid.everyone
+        self.scopes: list[dict[str, Place]] = [{}]
+        #: Typedefs, and structs under "struct NAME".
+        self.types: dict[str, Type] = {}
+        self.frames: list[Frame] = []
+        self.constructs: list[Construct] = []
+        #: What a declaration made, for when it runs again: a region, or a struct's type.
+        self.regions: dict[Node, Region] = {}
+        self.structs: dict[Node, Type] = {}
+        self.returned_on: Data = np.zeros(grid.size, np.int32)
+        self.steps = 0
+        self.max_steps = max_steps
+        self._budget = max_steps / (1 + grid.size / limits.LANES_A_STEP)
+
+    def evaluate(self, node: Node) -> Value:
+        self.steps += 1
+        return EXPRESSIONS[node.kind](self, node)
+
+    def execute(self, node: Node) -> None:
+        if self.steps > self._budget:
+            self.give_up(node)
+        try:
+            STATEMENTS[node.kind](self, node)
+        except Mismatch as error:
+            raise SourceError(node.line, str(error)) from None
+        except NotAnalysed as error:
+            error.line = error.line or node.line
+            raise
+
+    def give_up(self, node: Node) -> None:
+        loops = [c for c in self.constructs if c.node.kind == "loop"]
+        advice = f"Use a smaller launch, or raise max_steps from {self.max_steps:,}"
+        if not loops:
+            raise NotAnalysed(f"the kernel is still running. {advice}", node.line)
+        loop = max(loops, key=lambda construct: construct.rounds)
+        raise NotAnalysed(
+            f"this loop is still running after {loop.rounds:,} rounds, and may never end. {advice}",
+            loop.node.line,
+        )
+
+    def charge(self, steps: int, node: Node) -> None:
+        """Count work that is not an expression of its own."""
+        self.steps += steps
+        if self.steps > self._budget:
+            self.give_up(node)
+
+    def occupy(self) -> None:
+        """Count one instruction's busy and idle lanes."""
+        self.log.busy_lanes += self.mask.count
+        self.log.busy_warps += self.mask.warps(self.grid)
+
+    def decide(self, value: Value, node: Node) -> Data:
+        if value.taint is not None:
+            self.log.use(value, self.mask, node.line, "decides a condition")
+        return truth(value)
+
+    def enter(self, node: Node) -> Construct:
+        construct = Construct(node, self.mask, self.grid.nobody, self.grid.nobody)
+        self.constructs.append(construct)
+        return construct
+
+    def find(self, name: str) -> "Place | None":
+        for scope in reversed(self.scopes):
+            if name in scope:
+                return scope[name]
+        return None
+
+    def whole_number(self, node: Node) -> int:
+        value = self.evaluate(node)
+        if value.number.is_float or value.data.shape != (1,):
+            raise Mismatch("a constant whole number is needed here")
+        return int(value.data[0])
+
+
+@contextmanager
+def at_line(line: int | None) -> Iterator[None]:
+    """For work outside any statement: what `Machine.execute` does to give an error its line."""
+    try:
+        yield
+    except Mismatch as error:
+        raise SourceError(line, str(error)) from None
+    except NotAnalysed as error:
+        error.line = error.line or line
+        raise

@@ -1,0 +1,224 @@
+"""Sets up a compute shader: its local size, blocks, images, textures and uniforms."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from helpers.xray.arguments import Image, Texture, host_array
+from helpers.xray.datatypes import Array, Number, Opaque, Struct, Type, spell
+from helpers.xray.engine.declarations import (
+    create,
+    fill_struct,
+    initial_value,
+    settings_of,
+    written_type,
+)
+from helpers.xray.engine.machine import Machine, at_line
+from helpers.xray.engine.pictures import Picture
+from helpers.xray.engine.places import Cell, Variable
+from helpers.xray.engine.regions import Region
+from helpers.xray.engine.values import Value, blank, of, parts_of
+from helpers.xray.errors import NotAnalysed, SourceError, WrongType, WrongValue
+from helpers.xray.interface import Block, ImageUnit, Interface, Member, Uniform
+from helpers.xray.layout import layout_of
+from helpers.xray.syntax.tree import Node
+
+_RULES = ("std430", "std140", "packed", "shared")
+
+
+@dataclass(frozen=True)
+class Bindings:
+    buffers: Mapping[int, Any] = field(default_factory=dict)
+    images: Mapping[int, Any] = field(default_factory=dict)
+    textures: Mapping[int, Any] = field(default_factory=dict)
+    uniforms: Mapping[str, Any] = field(default_factory=dict)
+    uniform_buffers: Mapping[int, Any] = field(default_factory=dict)
+
+
+def _access(tags: tuple[str, ...]) -> str:
+    return next((tag for tag in ("readonly", "writeonly") if tag in tags), "readwrite")
+
+
+class Shader:
+    """Runs the declarations outside functions, and notes what they ask of the host."""
+
+    def __init__(self, m: Machine, bindings: Bindings) -> None:
+        self.m, self.bindings = m, bindings
+        #: By binding, ("image", unit), ("texture", unit) or ("uniform", binding).
+        self.regions: dict[Any, Region] = {}
+        self.local_size: tuple[int, ...] | None = None
+        self.local_size_line: int | None = None
+        self.defaults: dict[str, dict[str, int]] = {"buffer": {}, "uniform": {}}
+        self.blocks: list[Block] = []
+        self.units: list[ImageUnit] = []
+        self.uniforms: list[Uniform] = []
+        for node in m.program.root.kids:
+            with at_line(node.line):
+                if node.kind == "defaults":
+                    self._defaults(node.kids[0])
+                elif node.kind == "interface":
+                    self._block(node)
+                elif node.kind == "declaration" and "uniform" in node.kids[0].tags:
+                    for each in node.kids[1:]:
+                        self._uniform(node.kids[0], *each.kids)
+                elif node.kind == "declaration":
+                    m.execute(node)
+
+    def interface(self) -> Interface:
+        return Interface(
+            "glsl",
+            local_size=self.local_size,
+            local_size_line=self.local_size_line,
+            blocks=tuple(block for block in self.blocks if block.storage == "buffer"),
+            uniform_blocks=tuple(block for block in self.blocks if block.storage == "uniform"),
+            images=tuple(unit for unit in self.units if "image" in unit.type),
+            textures=tuple(unit for unit in self.units if "image" not in unit.type),
+            uniforms=tuple(self.uniforms),
+        )
+
+    def host_regions(self, outputs: Iterable[Any]) -> dict[Any, Region]:
+        """Every buffer and image that the host bound, even those that the shader never declares."""
+        bound: dict[Any, Any] = dict(self.bindings.buffers)
+        bound |= {("image", unit): image for unit, image in self.bindings.images.items()}
+        for key, given in bound.items():
+            if key not in self.regions:
+                name = f"binding {key}" if isinstance(key, int) else f"image unit {key[1]}"
+                array = host_array(getattr(given, "array", given), name)
+                layout = layout_of(Opaque("void"), "c")
+                self._add(key, Region(name, "global", layout, array.nbytes, 0, self.m.grid), array)
+        for key in outputs:
+            if key not in bound:
+                raise WrongValue(f"outputs has {key!r}, which is none of {list(bound)}.")
+            self.regions[key].forget()
+        return {key: self.regions[key] for key in bound}
+
+    def _defaults(self, qualifiers: Node) -> None:
+        settings = settings_of(self.m, qualifiers.kids)
+        for storage in self.defaults:
+            if storage in qualifiers.tags:
+                self.defaults[storage] |= settings
+        if "in" in qualifiers.tags and any(key.startswith("local_size") for key in settings):
+            if "local_size_variable" in settings:
+                raise NotAnalysed("the X-ray needs the local size in the source")
+            size = tuple(settings.get(f"local_size_{axis}", 1) for axis in "xyz")
+            if not all(0 < n < 2**31 for n in size):
+                raise SourceError(qualifiers.line, f"the local size cannot be {size}")
+            self.local_size, self.local_size_line = size, qualifiers.line
+            value = of(np.array([size], np.uint32))
+            self.m.scopes[0]["gl_WorkGroupSize"] = Variable("gl_WorkGroupSize", value, None)
+
+    def _add(self, key: Any, region: Region, array: Any) -> Region:
+        self.regions[key] = self.m.memory.add(region, defined=True)
+        region.unfenced = np.zeros(self.m.grid.size, bool) if region.traced else None
+        if array is not None:
+            region.fill(array)
+        return region
+
+    def _block(self, node: Node) -> None:
+        m, (qualifiers, members, instance) = self.m, node.kids
+        storage = next((tag for tag in qualifiers.tags if tag in self.defaults), None)
+        if storage is None or instance.kids or not members.kids:
+            raise NotAnalysed("the X-ray runs single buffer and uniform blocks only")
+        settings = self.defaults[storage] | settings_of(m, qualifiers.kids)
+        rule = next((key for key in reversed(settings) if key in _RULES), "shared")
+        struct = fill_struct(m, Struct(node.text), members)
+        row_major = bool(settings.get("row_major"))
+        layout = layout_of(struct, "std430" if rule == "std430" else "std140", row_major)
+        binding = settings.get("binding", 0)
+        key = binding if storage == "buffer" else ("uniform", binding)
+        if key not in self.regions:
+            bound = self.bindings.buffers if storage == "buffer" else self.bindings.uniform_buffers
+            array = host_array(bound[binding], f"Binding {binding}") if binding in bound else None
+            size = 0 if array is None else array.nbytes
+            space: Any = "global" if storage == "buffer" else "constant"
+            region = self._add(
+                key, Region(instance.text, space, layout, size, node.line, m.grid), array
+            )
+            region.missing = f"no buffer is bound at binding {binding}" * (array is None)
+        address = np.array([self.regions[key].address])
+        if instance:
+            m.scopes[0][instance.text] = Cell(layout, address, (instance.text,))
+        listed = []
+        for name, (offset, inner) in layout.members.items():
+            listed.append(Member(name, spell(inner.type, "glsl"), offset))
+            if not instance:
+                m.scopes[0][name] = Cell(inner, address + offset, (name,))
+        last = (inner.type.element, inner.stride) if isinstance(inner.type, Array) else None
+        element, stride = last or (inner.type, inner.size)
+        self.blocks.append(
+            Block(
+                node.text,
+                storage,
+                binding,
+                rule,
+                spell(element, "glsl"),
+                stride,
+                tuple(listed),
+                _access(qualifiers.tags),
+                node.line,
+            )
+        )
+
+    def _uniform(self, specifiers: Node, declarator: Node, initialiser: Node) -> None:
+        m, name = self.m, declarator.text
+        type_ = written_type(m, specifiers, declarator)
+        if isinstance(type_, Opaque):
+            picture = self._picture(specifiers, declarator, type_.name)
+            m.scopes[0][name] = Variable(name, Value(type_, picture), None)
+            return
+        default = initial_value(m, type_, initialiser) if initialiser else blank(type_)
+        value = self._host_value(name, default)
+        self.uniforms.append(Uniform(name, spell(value.type, "glsl"), declarator.line))
+        create(m, declarator, value.type, value, "constant")
+
+    def _host_value(self, name: str, default: Value) -> Value:
+        type_, uniforms = default.type, self.bindings.uniforms
+        if name in uniforms and not isinstance(type_, Struct):
+            return _uniform_value(name, type_, uniforms[name])
+        if not isinstance(type_, Struct | Array):
+            return default
+        labels = [f".{member}" for member in type_.members] if isinstance(type_, Struct) else None
+        parts = [
+            self._host_value(name + (labels[i] if labels else f"[{i}]"), part)
+            for i, part in enumerate(default.data)
+        ]
+        return Value(type_, parts)
+
+    def _picture(self, specifiers: Node, declarator: Node, type_name: str) -> Region | str:
+        """The image or texture, or else what to say if the shader uses it."""
+        name, line = declarator.text, declarator.line
+        settings = settings_of(self.m, specifiers.kids[1:])
+        unit = int(self.bindings.uniforms.get(name, settings.get("binding", 0)))
+        format_ = next((key for key in settings if re.fullmatch(r"r(g|gba?)?\d+\w*", key)), None)
+        self.units.append(ImageUnit(name, type_name, unit, format_, _access(specifiers.tags), line))
+        kind = "image" if "image" in type_name else "texture"
+        given = (self.bindings.images if kind == "image" else self.bindings.textures).get(unit)
+        if given is None:
+            return f"{name} is used, but {kind}s= has nothing for unit {unit}"
+        if (kind, unit) not in self.regions:
+            array = host_array(given.array if isinstance(given, Texture | Image) else given, name)
+            picture = Picture(name, type_name, array, line, self.m.grid)
+            if isinstance(given, Texture):
+                picture.linear, picture.repeat = given.linear, given.repeat
+            self._add((kind, unit), picture, array)
+        return self.regions[kind, unit]
+
+
+def _uniform_value(name: str, type_: Type, given: Any) -> Value:
+    innermost, shape = type_, ()
+    while isinstance(innermost, Array):
+        innermost, shape = innermost.element, (*shape, innermost.length)
+    array = np.asarray(given)
+    if (
+        not isinstance(innermost, Number)
+        or array.dtype.kind not in "biuf"
+        or array.size != np.prod((*shape, innermost.count))
+    ):
+        raise WrongType(f"The uniform {name} is a {spell(type_, 'glsl')}, not {given!r:.60}.")
+    if isinstance(type_, Array):
+        rows = zip(parts_of(type_), array.reshape(type_.length or 0, -1), strict=True)
+        return Value(type_, [_uniform_value(name, part, row) for part, row in rows])
+    return Value(type_, array.reshape(1, *innermost.shape).astype(innermost.dtype))

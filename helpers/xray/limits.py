@@ -1,0 +1,18 @@
+"""Everything that bounds the X-ray's time and memory. docs/xray.md lists these."""
+
+SOURCE_BYTES = 256 * 1024
+#: Characters that macros may add to a source.
+EXPANSION = 200_000
+#: Brackets, macros or function calls inside one another.
+NESTING = 64
+#: Levels of the syntax tree, which a long `a + b + ...` or `else if` chain also deepens.
+TREE_DEPTH = 200
+WORK_ITEMS = 1 << 21
+#: All buffers, images, local and private arrays together.
+MEMORY_BYTES = 128 << 20
+ACCESSES = 12_000_000
+#: Members or elements in one struct or array that is copied as a whole.
+AGGREGATE = 4096
+#: A step is one operation for up to `LANES_A_STEP` work-items.
+STEPS = 1_000_000
+LANES_A_STEP = 4096

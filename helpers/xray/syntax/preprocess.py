@@ -1,0 +1,166 @@
+"""The C preprocessor (pcpp), made safe: it reads and writes no file, and its work is bounded."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import pcpp
+import pcpp.parser
+
+from helpers.xray import limits
+from helpers.xray.errors import NotAnalysed, SourceError
+from helpers.xray.syntax.tree import Language
+
+
+class Word(NamedTuple):
+    text: str
+    line: int
+
+
+_OPENCL_FEATURES = """__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp64 cl_khr_subgroups
+    cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative cl_khr_int64_base_atomics
+    cl_khr_3d_image_writes cl_khr_byte_addressable_store"""
+_GLSL_FEATURES = """GL_NV_shader_atomic_float GL_KHR_shader_subgroup_basic
+    GL_KHR_shader_subgroup_vote GL_KHR_shader_subgroup_arithmetic GL_KHR_shader_subgroup_ballot
+    GL_KHR_shader_subgroup_shuffle GL_KHR_shader_subgroup_shuffle_relative"""
+_PREDEFINED = {
+    "opencl": dict.fromkeys(_OPENCL_FEATURES.split(), "1")
+    | {"__OPENCL_VERSION__": "300", "__OPENCL_C_VERSION__": "120"}
+    | {f"CL_VERSION_{v // 100}_{v // 10 % 10}": str(v) for v in (100, 110, 120, 200, 300)},
+    "glsl": dict.fromkeys(_GLSL_FEATURES.split(), "1"),
+}
+_COMMENT_OR_STRING = re.compile(
+    r"""//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,4}'""", re.S
+)
+
+
+@cache
+def _lexer() -> Any:
+    """pcpp's lexer, taught whole numbers: its own splits `0.5f`, and expands a macro named f."""
+    rules = {name: rule for name, rule in vars(pcpp.parser).items() if name.startswith("t_")}
+
+    def number(token: Any) -> Any:
+        return token
+
+    number.regex = r"\.?\d(?:[eEpP][+-]|[\w.])*"  # type: ignore[attr-defined]
+    rules |= {"t_CPP_INTEGER": number, "t_CPP_XOREQUAL": r"\^=", "t_CPP_HAT": r"\^\^?"}
+    module = SimpleNamespace(
+        **rules, tokens=pcpp.parser.tokens, literals=pcpp.parser.literals, __file__=__file__
+    )
+    # Without `optimize`, PLY neither reads nor writes a table file.
+    return pcpp.parser.lex.lex(module=module, errorlog=pcpp.parser.lex.NullLogger())
+
+
+class _Preprocessor(pcpp.Preprocessor):
+    def __init__(self, budget: int, condition: Callable[[list[Word]], int]) -> None:
+        super().__init__(_lexer().clone())
+        self.auto_pragma_once_enabled = False
+        self.budget = budget
+        self.condition = condition
+        self.depth = 0
+        self.copies = [1]
+        self.line = 1
+
+    def spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < 0:
+            raise NotAnalysed(
+                f"the macros expand to more than {limits.EXPANSION:,} characters",
+                self.linemacro or self.line,
+            )
+
+    def expand_macros(self, tokens: list[Any], expanding_from: Any = ()) -> list[Any]:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise NotAnalysed(f"macros are nested more than {limits.NESTING} deep", self.linemacro)
+        self.spend(4 * (self.depth > 1) + sum(len(token.value) for token in tokens))
+        expanded = super().expand_macros(tokens, list(expanding_from))
+        if len(expanded) * self.copies[-1] > limits.SOURCE_BYTES + limits.EXPANSION:
+            self.spend(self.budget + 1)
+        self.depth -= 1
+        return expanded
+
+    def macro_expand_args(self, macro: Any, args: list[list[Any]]) -> list[Any]:
+        self.spend(sum(len(args[number]) for _, number, _ in macro.patch))
+        self.copies.append(len(macro.patch))
+        expanded = super().macro_expand_args(macro, args)
+        self.copies.pop()
+        return expanded
+
+    def collect_args(self, tokenlist: list[Any], ignore_errors: bool = False) -> Any:
+        self.spend(len(tokenlist) // 500)
+        return super().collect_args(tokenlist, ignore_errors)
+
+    def evalexpr(self, tokens: list[Any]) -> tuple[int, None]:
+        """Judge an #if with our own parser: pcpp's would work out `1 << 99999999999`."""
+        text = re.sub(
+            r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))",
+            lambda match: f" {int((match[1] or match[2]) in self.macros)} ",
+            "".join(token.value for token in tokens),
+        )
+        values = [t.value for t in self.expand_macros(self.tokenize(text)) if t.value.strip()]
+        return self.condition([Word(value, self.line) for value in values]), None
+
+    def include(self, *_: Any) -> Any:
+        raise NotAnalysed("the X-ray reads no files, so it cannot follow #include", self.line)
+
+    def on_error(self, file: str, line: int, msg: str) -> None:
+        raise SourceError(line or self.line, msg)
+
+    def on_directive_handle(self, directive: Any, *_: Any) -> bool:
+        self.lastdirective = directive
+        self.line = directive.lineno
+        return True
+
+    def on_directive_unknown(self, directive: Any, toks: list[Any], *_: Any) -> bool:
+        rest = "".join(token.value for token in toks)
+        if directive.value == "error":
+            raise SourceError(self.line, f"#error {rest}")
+        if directive.value == "version" and rest:
+            self.define(f"__VERSION__ {rest.split()[0]}")
+            self.define("GL_ES 1" if rest.endswith("es") else "GL_core_profile 1")
+        elif directive.value not in ("pragma", "extension", "line", "warning"):
+            raise SourceError(self.line, f"#{directive.value} is not a directive")
+        return True
+
+
+def _without_comments(text: str) -> str:
+    def blank(match: re.Match[str]) -> str:
+        found = match[0]
+        if found[0] == "'":
+            return found
+        if found.startswith("/*") and (len(found) < 4 or not found.endswith("*/")):
+            raise SourceError(text.count("\n", 0, match.start()) + 1, "this comment never ends")
+        # Continuations keep both the line count and a #define that a comment interrupts.
+        return ('""' if found[0] == '"' else " ") + "\\\n " * found.count("\n")
+
+    return _COMMENT_OR_STRING.sub(blank, text)
+
+
+def preprocess(
+    text: str,
+    defines: Mapping[str, str],
+    language: Language,
+    condition: Callable[[list[Word]], int],
+) -> list[Word]:
+    """The source's tokens, each with the line on which its author sees it."""
+    size = len(text.encode("utf-8", "replace"))
+    if size > limits.SOURCE_BYTES:
+        raise NotAnalysed(f"the source has {size:,} bytes, and the limit is 256 KB")
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = re.sub(r"[\f\v]", " ", _without_comments(text))
+    if odd := re.search(r"[^\t\n -~]", text):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise SourceError(line, f"the character U+{ord(odd[0]):04X} may only stand in a comment")
+    if text.count("'") > limits.SOURCE_BYTES // 64:
+        raise NotAnalysed("the source has thousands of quotation marks")
+    machine = _Preprocessor(len(text) + limits.EXPANSION, condition)
+    try:
+        for name, value in {**_PREDEFINED[language], **defines}.items():
+            machine.define(f"{name} {value}")
+        return [Word(t.value, t.lineno) for t in machine.parsegen(text + "\n") if t.value.strip()]
+    except (IndexError, AttributeError, TypeError, AssertionError):
+        # pcpp does not check the shape of a directive before it uses it.
+        raise SourceError(machine.line, "this directive or macro is malformed") from None

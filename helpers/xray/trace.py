@@ -1,0 +1,65 @@
+"""The result of an X-ray."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from helpers.findings import Finding
+from helpers.xray.counts import Counts, count
+from helpers.xray.engine.lanes import Data
+from helpers.xray.engine.log import Fault, Log
+
+
+@dataclass
+class Run:
+    """All that is known of a launch, for the picture to draw on."""
+
+    name: str = "the kernel"
+    source: str = ""
+    log: Log | None = None
+    faults: list[Fault] = field(default_factory=list)
+    arrays: dict[Any, Data] = field(default_factory=dict)
+    not_analysed: str | None = None
+
+    def title(self) -> str:
+        if self.log is None:
+            return f"X-ray of {self.name}"
+        grid = self.log.grid
+        local = "×".join(map(str, grid.local[: grid.dimensions]))
+        items = f"{grid.size:,} work-item{'s' * (grid.size != 1)}"
+        groups = f"{grid.group_count:,} group{'s' * (grid.group_count != 1)}"
+        return f"X-ray of {self.name}: {items} in {groups} of {local}"
+
+    def verdict(self) -> list[str]:
+        lines = [str(fault.finding) for fault in self.faults]
+        if self.not_analysed:
+            lines.append(f"Not analysed: {self.not_analysed}")
+        return lines or ["No faults found."]
+
+
+class Trace:
+    """What one launch did. As the last value of a cell, it draws itself."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        #: The faults, the cause first.
+        self.findings: list[Finding] = [fault.finding for fault in run.faults]
+        #: None, or why the X-ray stopped. Any findings are from before it did.
+        self.not_analysed: str | None = run.not_analysed
+        #: What the buffers and images hold afterwards.
+        self.arrays: dict[Any, Data] = run.arrays
+
+    @property
+    def clean(self) -> bool:
+        return self.not_analysed is None and not self.findings
+
+    @cached_property
+    def counts(self) -> Counts:
+        return count(self._run.log) if self._run.log else Counts()
+
+    def __repr__(self) -> str:
+        lines = [self._run.title(), *self._run.verdict()]
+        if self.not_analysed is None:
+            rows = [f"{name} {value}" for name, value in self.counts.rows() if value != "0"]
+            lines.append(", ".join(rows))
+        return "\n".join(lines)
