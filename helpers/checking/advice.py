@@ -19,7 +19,6 @@ _TERMS = [
     ("__shared__", "local", "shared"),
     ("__constant__", "constant", "uniform"),
     ("__device__", "a plain function", "a plain function"),
-    ("__restrict__", "restrict", "restrict"),
     ("__syncthreads", "barrier(CLK_LOCAL_MEM_FENCE)", "barrier()"),
     ("__threadfence", "mem_fence(CLK_GLOBAL_MEM_FENCE)", "memoryBarrier()"),
     ("atomicCAS", "atomic_cmpxchg", "atomicCompSwap"),
@@ -97,20 +96,13 @@ def stray_character(code: str) -> Finding | None:
 
 def _foreign_names(text: str, language: str) -> Iterator[tuple[str, str]]:
     own = _COLUMN[language]
-    names = [[re.match(r"\w*", form).group() for form in row] for row in _TERMS]  # type: ignore[union-attr]
-    native = {row[own] for row in names} | {
-        "a",
-        "void",
-        "local",
-        "shared",
-        "constant",
-        "__restrict__",
-    }
-    for row, forms in zip(names, _TERMS, strict=True):
-        for column, name in enumerate(row):
-            if name and name not in native and re.search(rf"\b{name}\b", text):
-                native.add(name)
-                yield name, f"{name} is {_TITLES[column]}. In {_TITLES[own]}, use {forms[own]}."
+    names = [[re.split(r"\W", form)[0] for form in row] for row in _TERMS]
+    passed_over = {row[own] for row in names} | {"", "a", "void", "local", "shared", "constant"}
+    for column, title in enumerate(_TITLES):
+        for row, forms in zip(names, _TERMS, strict=True):
+            if (name := row[column]) not in passed_over and re.search(rf"\b{name}\b", text):
+                passed_over.add(name)
+                yield name, f"{name} is {title}. In {_TITLES[own]}, use {forms[own]}."
 
 
 def reserved_name(code: str, language: str) -> Finding | None:
@@ -132,6 +124,7 @@ def explain(cause: str, line: int | None, code: str, language: str) -> Finding:
         return reserved
     lines = code.split("\n")
     text = lines[line - 1] if line and line <= len(lines) else ""
+    cause = cause.removesuffix("; candidates are:")
     said = f"The compiler says: {cause}"
     # A syntax error names no identifier, so there the line is searched in its place.
     foreign = dict(_foreign_names(cause, language))

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,9 @@ from helpers.findings import Finding
 
 COMPILE_SECONDS = 8
 XRAY_SECONDS = 6
+#: The X-ray first gets this many steps, and more only once the driver has shown that they end.
+XRAY_STEPS = 300_000
+MORE_STEPS = 8
 RUN_SECONDS = 3
 ANALYSIS = "helpers.checking.inside.analysis"
 
@@ -129,35 +134,37 @@ class Language(ABC):
     def no_driver(self, reason: str) -> Unavailable:
         return Unavailable(f"There is no driver, and the X-ray cannot judge this: {reason}")
 
-    def _trace(self, tracer: str, case: Case) -> Contents | str:
+    def _trace(self, tracer: str, case: Case, patience: int = 1) -> Contents | str:
         """The memory at the end, or the reason why the X-ray cannot say."""
         contents = _initial(case)
         uses = Counter(data for launch in _launches(case) for data in set(launch.slots.values()))
         for launch in _launches(case):
             outputs = [s for s, data in launch.slots.items() if data.must_fill and uses[data] == 1]
+            options = {"outputs": outputs, "steps": XRAY_STEPS * patience}
             try:
-                trace = self._call(tracer, XRAY_SECONDS, launch, contents, outputs=outputs)
+                trace = self._call(tracer, XRAY_SECONDS, launch, contents, **options)
             except Stopped:
                 return "the X-ray ran out of time or memory."
-            findings = findings_from(trace["findings"])
-            if findings and findings[0].kind == "timeout" and not trace["proved"]:
-                return self._confirm_endless(case, findings[0])
-            if findings:
+            if findings := findings_from(trace["findings"]):
                 raise self._fault(launch, findings, contents)
+            if trace["out_of_steps"]:
+                line = None if launch.file else trace["line"]
+                if patience > 1:
+                    return "it takes more steps than the X-ray follows."
+                self._see_it_end(case, line)
+                return self._trace(tracer, case, MORE_STEPS)
             if trace["not_analysed"]:
                 return str(trace["not_analysed"])
             self.costs[launch] = trace["counts"]
         return contents
 
-    def _confirm_endless(self, case: Case, finding: Finding) -> str:
-        """The X-ray gives up on a slow kernel too, which is right if the driver finishes it."""
-        try:
-            if self.driver:
-                self._compare(case, self._run(self.driver, case))
-                return "it takes more steps than the X-ray follows."
-        except Failed:
-            pass
-        raise Failed(finding)
+    def _see_it_end(self, case: Case, line: int | None) -> None:
+        """Slow or endless? A compiler may delete an endless loop, so the values must be right."""
+        if self.driver:
+            with suppress(Failed):
+                return self._compare(case, self._run(self.driver, case))
+        message = "This loop does not end" if line else "The kernel does not finish"
+        raise failure("timeout", line, f"{message}, or takes far longer than the task needs.")
 
     def _fault(self, launch: Launch, findings: list[Finding], contents: Contents) -> Failed:
         if launch.file:
@@ -171,7 +178,7 @@ class Language(ABC):
                 self._compare(launch, contents)
             except Failed as pattern:
                 if pattern.kind == "unwritten":
-                    failed.findings = [*pattern.findings, *(f for f in findings[:3] if f.line)]
+                    failed.findings = [replace(pattern.findings[0], line=findings[0].line)]
                     failed.difference = pattern.difference
         return failed
 

@@ -1,4 +1,4 @@
-"""Learners' answers to eight exercises, with model-labelled verdicts, and other spellings of them."""
+"""Learners' answers to eight exercises, with model-labelled verdicts, and other spellings."""
 
 import csv
 from pathlib import Path

@@ -41,7 +41,7 @@ def test_opencl_images_and_samplers(judge):
     case = OpenCL(
         "k", (7, 5), None, a=Image(picture), s=Sampler(), b=Image(Out(shifted)), by=(1, 0)
     )
-    answer = """kernel void k(read_only image2d_t a, sampler_t s, write_only image2d_t b, int2 by) {
+    answer = """kernel void k(image2d_t a, sampler_t s, write_only image2d_t b, int2 by) {
         int2 p = (int2)(get_global_id(0), get_global_id(1));
         write_imagef(b, p, read_imagef(a, s, p + by)); }"""
     assert_clean(judge(".cl", case, answer))

@@ -29,7 +29,8 @@ def test_a_pass_stays_and_the_stub_does_not_count():
 def test_five_at_once_lose_nothing():
     code = (
         RECORD
-        + "for k in range(8): progress.record(Report(sys.argv[1] + str(k))); progress.record(Report('all'))"
+        + "for k in range(8):\n progress.record(Report(sys.argv[1] + str(k)))"
+        + "\n progress.record(Report('all'))"
     )
     writers = [subprocess.Popen([sys.executable, "-c", code, name]) for name in "abcde"]
     assert [writer.wait() for writer in writers] == [0] * 5

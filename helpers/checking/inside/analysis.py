@@ -1,20 +1,132 @@
 """The X-ray, run in the worker so that it too can be stopped, with its results as plain data."""
 
+import functools
+import re
+from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
-_MISSING = "the X-ray is not installed."
+import numpy as np
+
+from helpers import xray
+from helpers.sources import Source
+from helpers.xray.errors import WrongCall
+
+QUICK_STEPS = 300_000
 
 
 def prepare() -> None:
-    pass
+    xray.describe("kernel void ready() {}", "opencl")  # builds the parser
 
 
 def describe(text: str, defines: dict[str, str], language: str) -> dict[str, Any]:
-    return {"not_analysed": _MISSING}
+    """The declarations. Failing that, an `error` and its `line`, or why it is `not_analysed`."""
+    return _describe(text, tuple(defines.items()), language)
 
 
-def opencl(job: dict[str, Any], arrays: dict[Any, Any], outputs: list[Any]) -> dict[str, Any]:
-    return {"findings": [], "not_analysed": _MISSING, "arrays": {}}
+@functools.lru_cache(maxsize=8)
+def _describe(text: str, defines: tuple[tuple[str, str], ...], language: Any) -> dict[str, Any]:
+    try:
+        found = xray.describe(Source(text, dict(defines)), language)
+    except xray.SourceError as error:
+        return {"error": error.message, "line": error.line}
+    except xray.NotAnalysed as error:
+        return {"not_analysed": str(error)}
+    if language == "opencl":
+        return {"kernels": {k.name: [asdict(p) for p in k.parameters] for k in found.kernels}}
+    if found.local_size is None:
+        return {"error": "The shader declares no local_size.", "line": None}
+    blocks = [
+        {
+            "slot": block.binding if block.storage == "buffer" else ("uniform", block.binding),
+            "member": block.members[-1].name,
+            # The host's array can be set beside a block only if that is one array too.
+            "type": block.element if len(block.members) == 1 else "",
+            "stride": block.stride if len(block.members) == 1 else None,
+            "layout": block.layout,
+            "access": block.access,
+            "line": block.line,
+        }
+        for block in (*found.blocks, *found.uniform_blocks)
+    ]
+    images = [
+        {**asdict(unit), "slot": (kind, unit.binding), "member": unit.name}
+        for kind, units in (("image", found.images), ("texture", found.textures))
+        for unit in units
+    ]
+    uniforms = [asdict(uniform) for uniform in found.uniforms]
+    return {"group": found.local_size, "blocks": blocks, "images": images, "uniforms": uniforms}
 
 
-glsl = opencl
+def group_counts(job: dict[str, Any], group: tuple[int, ...]) -> tuple[int, ...]:
+    return job["groups"] or tuple(-(-n // g) for n, g in zip(job["size"], group, strict=True))
+
+
+def _plain(run: Callable[[], xray.Trace], slots: dict[Any, Any]) -> dict[str, Any]:
+    """`slots` maps the X-ray's key for each array to the checker's."""
+    reply: dict[str, Any] = {"findings": [], "arrays": {}, "out_of_steps": False, "line": None}
+    try:
+        trace = run()
+    except WrongCall as error:
+        return reply | {"not_analysed": str(error)}
+    line = re.match(r"line (\d+): ", trace.not_analysed or "")
+    return reply | {
+        "findings": [[f.kind, f.line, f.message] for f in trace.findings],
+        "arrays": {
+            slots[key]: array.tobytes() for key, array in trace.arrays.items() if key in slots
+        },
+        "counts": asdict(trace.counts) if trace.clean else {},
+        "not_analysed": trace.not_analysed,
+        "out_of_steps": "max_steps" in (trace.not_analysed or ""),
+        "line": int(line[1]) if line else None,
+    }
+
+
+def opencl(
+    job: dict[str, Any], arrays: dict[Any, np.ndarray], outputs: list[Any], steps: int = QUICK_STEPS
+) -> dict[str, Any]:
+    args: list[Any] = []
+    slots = {}
+    for position, (what, detail) in enumerate(job["args"]):
+        if what in ("buffer", "image"):
+            slots[position] = detail
+            args.append(arrays[detail] if what == "buffer" else xray.Image(arrays[detail]))
+        elif what == "sampler":
+            detail = dict(detail)
+            args.append(xray.Sampler(edge=detail.pop("address"), **detail))
+        else:
+            args.append(xray.Local(detail) if what == "local" else detail)
+
+    def run() -> xray.Trace:
+        filled = [position for position, slot in slots.items() if slot in outputs]
+        launch = (Source(job["text"], job["defines"]), job["size"], job["group"], *args)
+        return xray.opencl(*launch, name=job["kernel"], outputs=filled, max_steps=steps)
+
+    return _plain(run, slots)
+
+
+def glsl(
+    job: dict[str, Any], arrays: dict[Any, np.ndarray], outputs: list[Any], steps: int = QUICK_STEPS
+) -> dict[str, Any]:
+    def of(kind: str) -> dict[int, Any]:
+        return {s[1]: array for s, array in arrays.items() if isinstance(s, tuple) and s[0] == kind}
+
+    def texture(unit: int, array: np.ndarray) -> xray.Texture:
+        linear, repeat = job["sampling"].get(unit, (False, False))
+        return xray.Texture(array, linear=linear, repeat=repeat)
+
+    def run() -> xray.Trace:
+        group = describe(job["text"], job["defines"], "glsl").get("group", (1, 1, 1))
+        return xray.glsl(
+            Source(job["text"], job["defines"]),
+            group_counts(job, group),
+            buffers={slot: array for slot, array in arrays.items() if isinstance(slot, int)},
+            images=of("image"),
+            textures={unit: texture(unit, array) for unit, array in of("texture").items()},
+            uniforms=job["uniforms"],
+            uniform_buffers=of("uniform"),
+            outputs=outputs,
+            max_steps=steps,
+        )
+
+    return _plain(run, {slot: slot for slot in arrays})

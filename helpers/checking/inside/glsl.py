@@ -8,6 +8,7 @@ import numpy as np
 
 from helpers import compiling, devices
 from helpers.checking import datatypes
+from helpers.checking.inside.analysis import group_counts
 from helpers.checking.inside.padding import MARGIN, padded, unpadded
 from helpers.checking.report import failure
 from helpers.errors import CompileError, GLError
@@ -33,10 +34,6 @@ def build(text: str, defines: dict[str, str]) -> dict[str, Any]:
         return {"group": local_size(_shader(text, tuple(defines.items())))}
     except CompileError as error:
         return {"error": error.cause, "line": error.line}
-
-
-def group_counts(job: dict[str, Any], group: tuple[int, ...]) -> tuple[int, ...]:
-    return job["groups"] or tuple(-(-n // g) for n, g in zip(job["size"], group, strict=True))
 
 
 def texture_of(array: np.ndarray, linear: bool = False, repeat: bool = False) -> Any:

@@ -140,11 +140,11 @@ class Watch:
         return bool(0 < np.prod(size, dtype=float) <= MAX_TRACED_ITEMS)
 
     def judge_trace(self, trace: dict[str, Any], kernel: str) -> None:
-        for kind, line, message in trace["findings"]:
-            if kind != "timeout" or trace["proved"]:
-                where = f"on its line {line}, " if line else ""
-                advice = " Check the sizes that you pass." * (kind == "out-of-bounds")
-                raise self.mistake(kind, f"In {kernel}, {where}{message.rstrip('.')}.{advice}")
+        if trace["findings"]:
+            kind, line, message = trace["findings"][0]
+            where = f"on its line {line}, " if line else ""
+            advice = " Check the sizes that you pass." * (kind == "out-of-bounds")
+            raise self.mistake(kind, f"In {kernel}, {where}{message.rstrip('.')}.{advice}")
 
 
 #: The watch over the call in progress.
