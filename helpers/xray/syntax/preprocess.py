@@ -21,7 +21,7 @@ class Word(NamedTuple):
 
 _OPENCL_FEATURES = """__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp64 cl_khr_subgroups
     cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative cl_khr_int64_base_atomics
-    cl_khr_3d_image_writes cl_khr_byte_addressable_store"""
+    __opencl_c_subgroups cl_khr_3d_image_writes cl_khr_byte_addressable_store"""
 _GLSL_FEATURES = """GL_NV_shader_atomic_float GL_KHR_shader_subgroup_basic
     GL_KHR_shader_subgroup_vote GL_KHR_shader_subgroup_arithmetic GL_KHR_shader_subgroup_ballot
     GL_KHR_shader_subgroup_shuffle GL_KHR_shader_subgroup_shuffle_relative"""
@@ -49,8 +49,8 @@ def _lexer() -> Any:
     module = SimpleNamespace(
         **rules, tokens=pcpp.parser.tokens, literals=pcpp.parser.literals, __file__=__file__
     )
-    # Without `optimize`, PLY neither reads nor writes a table file.
-    return pcpp.parser.lex.lex(module=module, errorlog=pcpp.parser.lex.NullLogger())
+    # With no name for its table, PLY writes no file beside this one.
+    return pcpp.parser.lex.lex(module=module, lextab="", errorlog=pcpp.parser.lex.NullLogger())
 
 
 class _Preprocessor(pcpp.Preprocessor):
