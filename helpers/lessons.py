@@ -115,6 +115,8 @@ def execute(path: Path, on_cell: Callable[[int, int], None] | None = None) -> Ou
         on_cell_execute=before,
         on_cell_executed=after,
     )
+    # Without this nbclient imitates Output widgets, and hangs on `@interact`.
+    client.comm_open_handlers.clear()
     start, cause = time.perf_counter(), None
     with tempfile.TemporaryDirectory() as scratch:
         manager.ip = str(Path(scratch, "kernel")) if manager.transport == "ipc" else manager.ip

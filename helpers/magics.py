@@ -1,7 +1,6 @@
 """`%%opencl` and `%%glsl`: a cell of kernel source becomes native objects."""
 
 import argparse
-import importlib.util
 import keyword
 import shlex
 import sys
@@ -10,7 +9,7 @@ from typing import Any, NoReturn
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, magics_class
 
-from helpers import compiling, glcalls
+from helpers import checking_magic, compiling, glcalls
 from helpers.display import widgets
 from helpers.errors import GLError
 from helpers.sources import Source
@@ -105,8 +104,7 @@ def _report_gl_error(_result: object) -> None:
 
 def register(ipython: Any) -> None:
     ipython.register_magics(KernelMagics)
-    if importlib.util.find_spec("helpers.checking_magic"):
-        importlib.import_module("helpers.checking_magic").register(ipython)
+    checking_magic.register(ipython)
     widgets.watch_cells(ipython)
     glcalls.raise_gl_errors()
     ipython.events.register("pre_run_cell", _rebind_gl)

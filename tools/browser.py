@@ -217,6 +217,9 @@ class Lab:
 
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
+        # The command returns at the first error, also if that is meant and later cells go on.
+        waiting = "cell => cell.model.executionState === 'running'"
+        self.page.wait_for_function(f"!{NOTEBOOK}.content.widgets.some({waiting})")
 
     def run(self, index: int) -> None:
         self.page.evaluate(f"{NOTEBOOK}.content.deselectAll()")
