@@ -2,6 +2,7 @@
 
 from helpers.xray.api import describe, glsl, opencl
 from helpers.xray.arguments import Image, Local, Sampler, Texture
+from helpers.xray.comparison import compare
 from helpers.xray.errors import NotAnalysed, SourceError
 from helpers.xray.interface import Interface
 from helpers.xray.trace import Trace
@@ -15,6 +16,7 @@ __all__ = [
     "SourceError",
     "Texture",
     "Trace",
+    "compare",
     "describe",
     "glsl",
     "opencl",

@@ -63,3 +63,12 @@ class Trace:
             rows = [f"{name} {value}" for name, value in self.counts.rows() if value != "0"]
             lines.append(", ".join(rows))
         return "\n".join(lines)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if self._run.log is None:
+            return {"text/plain": repr(self)}, {}
+        from helpers.xray.drawing.scene import scene_of
+        from helpers.xray.drawing.widget import bundle
+
+        data, metadata = bundle(scene_of(self._run, self._run.log, self.counts))
+        return data | {"text/plain": repr(self)}, metadata

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from helpers.findings import Finding
 from helpers.xray.builtins.names import FLAGS
 from helpers.xray.builtins.registry import builtin, wrong_arguments
 from helpers.xray.datatypes import LONG, Pointer
 from helpers.xray.engine.lanes import Data
 from helpers.xray.engine.locate import pointed_at
+from helpers.xray.engine.log import Fault
 from helpers.xray.engine.machine import Machine
 from helpers.xray.engine.operators import binary
 from helpers.xray.engine.values import NO_VALUE, Value, constant, convert, of
@@ -43,17 +45,20 @@ def arrive(m: Machine, call: Node, sub_group: bool = False) -> Data:
         return np.ones(teams, bool)
     here, sizes = np.bincount(team[m.mask.lanes], minlength=teams), np.bincount(team)
     split = np.flatnonzero((here > 0) & (here < sizes))
-    if len(split) and m.log.is_new("barrier-divergence", call.line):
+    if len(split):
         members = team == split[0]
         present, absent = int((members & m.mask.on).argmax()), int((members & ~m.mask.on).argmax())
         what = "this barrier" if "barrier" in call.text.lower() else call.text
         whose = f"{'a sub-group of ' * sub_group}group {grid.group_of(present)}"
-        m.log.report(
-            "barrier-divergence",
-            call.line,
+        why = _why_absent(m, absent)
+        message = (
             f"only {here[split[0]]} of the {sizes[split[0]]} work-items in {whose} reach {what}: "
-            f"{grid.who(present)} waits here, but {grid.who(absent)} {_why_absent(m, absent)}",
+            f"{grid.who(present)} waits here, but {grid.who(absent)} {why}"
         )
+        missing = tuple(np.flatnonzero(members & ~m.mask.on).tolist())
+        # One early return makes every later barrier diverge, but it is one fault.
+        fault = Fault(Finding("barrier-divergence", call.line, message), absent=missing)
+        m.log.faults.setdefault(why, fault)
     return here > 0
 
 

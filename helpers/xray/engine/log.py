@@ -54,6 +54,8 @@ class Mark(NamedTuple):
 class Fault:
     finding: Finding
     marks: tuple[Mark, ...] = ()
+    #: The lanes that miss a barrier.
+    absent: tuple[int, ...] = ()
 
 
 #: Given a lane, the start of a sentence about its read of something undefined, and that read.
