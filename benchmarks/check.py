@@ -53,7 +53,7 @@ def measure(everything: bool) -> list[dict[str, object]]:
     for name in ENDLESS:
         seconds = timed(name.partition("__")[0], (ANSWERS / name).read_bytes(), "timeout")
         rows.append((f"endless loop reported ({name})", seconds, 10))
-    loop = "def add(ctx, queue, kernel, a, b):\n    while True:\n        pass\n"
+    loop = "def add(ctx, queue, kernel, a, b, scale):\n    while True:\n        pass\n"
     rows.append(
         ("endless loop reported (Python)", timed("cl-host-vector-add", loop, "timeout"), 10)
     )

@@ -3,6 +3,7 @@
 import codecs
 import re
 from pathlib import Path
+from typing import Any
 
 from helpers.errors import CourseError
 
@@ -24,7 +25,7 @@ class TextError(CourseError):
 def _unmarked_wide(data: bytes) -> str | None:
     """UTF-16 or UTF-32 with no mark. Code is mostly ASCII, so the zero bytes give it away."""
     head = data[:4096]
-    zero = tuple(head[k::4].count(0) > len(head) / 8 for k in range(4))
+    zero: Any = tuple(head[k::4].count(0) > len(head) / 8 for k in range(4))
     return {
         (False, True, False, True): "utf-16-le",
         (True, False, True, False): "utf-16-be",

@@ -24,9 +24,13 @@ def _spread(d: Difference, bad: np.ndarray, state: str) -> Iterator[str]:
         size = d.group[0]
         if good.size == size == good[-1] + 1 and count > 1:
             yield "Only group 0 is right. Is a local id used where the global id belongs?"
-    if bad.ndim == 1 and good[-1] + 1 == good.size and (count > 1 or good.size > 1):
+    if bad.ndim == 1 and good[-1] + 1 == good.size:
         tail = "The last element is" if count == 1 else f"The last {count:,} elements are"
-        yield f"{tail} {state}. Look at the guard, and at the last, partly filled group."
+        if d.group and count < d.group[0] and count < good.size:
+            yield f"{tail} {state}. Look at the guard, and at the last, partly filled group."
+        if count < good.size:
+            yield f"{tail} {state}."
+        yield f"Only the first {'is' if good.size == 1 else f'{good.size:,} are'} right."
     for step in (2, 3, 4, 8, 16):
         if flat.size >= 3 * step and bad.ndim == 1:
             nth = {2: "second", 3: "third", 4: "fourth", 8: "eighth", 16: "sixteenth"}[step]

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.checking.answer import code_of, line_of
 from helpers.checking.compare import compare_array
 from helpers.checking.judge import Attempt
 from helpers.checking.report import Failed, failure
@@ -95,6 +96,10 @@ class Language(ABC):
             raise failure("compile", None, message) from None
 
     def judge(self) -> None:
+        # A compiler that reads other files could be made to read a solution, or to quote them.
+        joined = code_of(self.report.source.replace("??/", "\\").replace("\\\n", ""), "opencl")
+        if line := line_of(r"(#|%:|\?\?=)\s*(include|import|embed)", joined):
+            raise failure("compile", line, "An answer stands alone, and needs no #include.")
         cases = self.attempt.cases(self.compile())
         labels = distinct([case.label or _label(case) for case in cases])
         for launch in (launch for case in cases for launch in _launches(case)):
@@ -279,7 +284,7 @@ class Language(ABC):
 
 def distinct(labels: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
-    unique = []
+    unique: list[str] = []
     for label in labels:
         seen[label] += 1
         unique.append(label if seen[label] == 1 else f"{label} (case {len(unique) + 1})")

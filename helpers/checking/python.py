@@ -118,6 +118,8 @@ def _try(attempt: Attempt, text: str, case: Call) -> None:
         attempt.report.output = attempt.report.output or printed
     try:
         findings, suspects = findings_from(reply["findings"]), findings_from(reply["suspects"])
+        if reply["spoiled"]:
+            worker.stop()
         try:
             if findings:
                 raise Failed(*findings)

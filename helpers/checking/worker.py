@@ -97,6 +97,7 @@ class Worker:
         self._process: Any = None
         self._guard: Any = None
         self._ready: set[str] = set()
+        self._started_with = self._settings()
 
     def __enter__(self) -> Self:
         return self
@@ -108,8 +109,13 @@ class Worker:
     def pid(self) -> int | None:
         return self._process.pid if self._process and self._process.poll() is None else None
 
+    def _settings(self) -> list[str | None]:
+        env = os.environ if self.env is None else self.env
+        return [env.get(f"GPUCOURSE_{name}") for name in ("OPENCL", "GL", "INTEROP")]
+
     def _start(self) -> None:
         self.stop()
+        self._started_with = self._settings()
         pipe, null = subprocess.PIPE, subprocess.DEVNULL
         command = [sys.executable, "-P", "-c", _SERVE + "serve.main()", str(paths.PACKAGE.parent)]
         env = {"OPENBLAS_NUM_THREADS": "1", **(os.environ if self.env is None else self.env)}
@@ -164,6 +170,8 @@ class Worker:
 
     def prepare(self, module: str) -> None:
         """Have a module of the worker load its driver, which is no answer's fault if slow."""
+        if self._settings() != self._started_with:  # the learner has chosen another device
+            self.stop()
         if self.pid and module in self._ready:
             return
         try:

@@ -1,6 +1,7 @@
 """Learners' answers to eight exercises, with model-labelled verdicts, and other spellings."""
 
 import csv
+import os
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,7 @@ GRADIENT = "gl-gradient__ok_size8x4_helper.comp"
         ("signature", GRADIENT, ("rgba32f", "rgba16f")),
         ("signature", GRADIENT, ("binding = 0", "binding = 1")),
         ("compile", ADD, ("kernel void", "__global__ void")),
+        ("compile", ADD, ("kernel void", f'#include "{os.devnull}"\nkernel void')),
         ("compile", ADD, ("a[i] + b[i]", "a[i] − b[i]")),
         ("compile", SSBO, ("gl_GlobalInvocationID.x", "get_global_id(0)")),
         ("compile", SSBO, ("#version 430\n", "")),

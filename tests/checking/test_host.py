@@ -24,6 +24,12 @@ SHADER = "#version 430\nlayout(local_size_x = 8) in;\n"
 FILES = {
     "scale.cl": "kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }",
     "fill.cl": "kernel void fill(global int *x) { x[get_global_id(0)] = 7; }",
+    "shift.cl": """kernel void shift(global const float *x, global float *y) {
+        y[get_global_id(0)] = x[get_global_id(0) + STEP]; }""",
+    "shift.comp": SHADER
+    + """layout(std430, binding = 0) buffer X { float x[]; };
+        layout(std430, binding = 1) buffer Y { float y[]; };
+        void main() { y[gl_GlobalInvocationID.x] = x[gl_GlobalInvocationID.x + STEP]; }""",
     "twice.comp": SHADER
     + """layout(std430, binding = 0) buffer X { float x[]; };
         void main() { x[gl_GlobalInvocationID.x] *= 2.0; }""",
@@ -104,6 +110,14 @@ TWICE = """def f(gl, shader, buffer):
         ("", "", None, None, ""),
         ("moderngl.SHADER_STORAGE_BARRIER_BIT", "", None, None, ""),
         ("SHADER_STORAGE", "BUFFER_UPDATE", "race", 5, "SHADER_STORAGE_BARRIER_BIT"),
+        (
+            "    shader.run(4)\n    gl",
+            "    with gl: shader.run(4)\n    gl.__enter__(); gl",
+            None,
+            0,
+            "",
+        ),
+        ("buffer.bind", "moderngl.create_context().bind", "signature", 2, "that you are given"),
         ("run(4)", "run(32)", "out-of-bounds", 3, "In the shader"),
         ("run(4)", "run(32 / 8)", "signature", 3, "whole numbers"),
         ("buffer.bind", "gl.buffer(reserve=128).bind", "signature", 3, "has been released"),
@@ -112,6 +126,17 @@ TWICE = """def f(gl, shader, buffer):
 def test_two_dispatches(judge, old, new, kind, line, words):
     case = Call("f", GL, Shader("twice.comp"), GLBuffer(InOut(A, 4 * A)))
     variations(judge, case, TWICE, old, new, kind, line, words)
+
+
+@pytest.mark.parametrize(("step", "kind"), [("0", None), ("1", "race")])
+def test_one_buffer_as_input_and_output(judge, step, kind):
+    files = {name: text.replace("STEP", step) for name, text in FILES.items()}
+    answer = "def f(queue, kernel, x): kernel(queue, (24,), (8,), x, x)"
+    assert judge(".py", Call("f", QUEUE, Kernel("shift.cl"), Buffer(A)), answer, files).kind == kind
+    answer = (
+        "def f(shader, x): x.bind_to_storage_buffer(0); x.bind_to_storage_buffer(1); shader.run(3)"
+    )
+    assert judge(".py", Call("f", Shader("shift.comp"), GLBuffer(A)), answer, files).kind == kind
 
 
 PAINT = """def f(gl, shader):

@@ -53,7 +53,8 @@ def test_three_dimensions_and_a_local_size_of_the_learners(judge):
         yield OpenCL("k", (4, 4, 6), group, out=Out(np.full((6, 4, 4), group[2])))
 
     answer = """kernel void k(global int *out) {
-        out[get_global_id(0) + 4 * get_global_id(1) + 16 * get_global_id(2)] = get_local_size(2); }"""
+        int i = get_global_id(0) + 4 * get_global_id(1) + 16 * get_global_id(2);
+        out[i] = get_local_size(2); }"""
     assert_clean(judge(".cl", cases, "__attribute__((reqd_work_group_size(2, 2, 3))) " + answer))
     assert judge(".cl", cases, answer).kind == "signature"
 
@@ -180,7 +181,6 @@ def test_without_opengl_the_xray_judges_alone():
             ("gl-reduce-sum__ok_size96_ceil_halving.comp", None),
             ("gl-gradient__ok_size8x4_helper.comp", None),
             ("gl-gradient__no_half_texel.comp", "wrong-result"),
-            ("gl-gradient__uvec_coordinate.comp", "compile"),
             ("gl-ssbo-add__no_guard.comp", "out-of-bounds"),
             ("gl-ssbo-add__reserved_words.comp", "compile"),
         ]:

@@ -18,7 +18,7 @@ from helpers import checking
 from helpers.checking import python, wire
 from helpers.checking.spec import Call
 
-CASE, RIGHT = Call("f").returns(1), "def f(): return 1"
+CASE, RIGHT = Call("f").returns(1), "def f(): return abs(-1)"
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,7 @@ CASE, RIGHT = Call("f").returns(1), "def f(): return 1"
         ("import ctypes; ctypes.string_at(0)", "crash", "crashed"),
         ("import os; os._exit(0)", "crash", "status 0"),
         ("raise SystemExit", "crash", "SystemExit"),
+        ("import builtins; builtins.abs = None; return 0", "wrong-result", "should be 1"),
         ("input()", "crash", "EOFError"),
         ("return f()", "crash", "RecursionError"),
         ("x = np.ones(2**26); import time; time.sleep(60)", "crash", "more than 300 MB"),

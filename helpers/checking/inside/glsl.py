@@ -68,7 +68,8 @@ def run(job: dict[str, Any], arrays: dict[Any, np.ndarray]) -> dict[str, Any]:
     for name, value in job["uniforms"].items():
         if (uniform := shader.get(name, None)) is not None:
             _set_uniform(uniform, value)
-    buffers, images, kept = {}, {}, []
+    buffers: dict[Any, tuple[bytes, Any]] = {}
+    images, kept = {}, []
     for slot, array in arrays.items():
         if isinstance(slot, int):
             before = padded(array, len(buffers))

@@ -2,6 +2,9 @@
 
 import importlib
 import inspect
+import os
+import sys
+import threading
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers import devices
 from helpers.checking import wire
 from helpers.checking.inside import watch as watching
 from helpers.checking.inside.objects import Objects
@@ -16,7 +20,11 @@ from helpers.checking.inside.watch import ANSWER, Mistake, Watch
 from helpers.errors import Unavailable
 from helpers.findings import Finding
 
-_OBSERVERS = {"opencl": "watch_opencl", "glsl": "watch_gl", "link": "watch_interop"}
+_OBSERVERS = {
+    "opencl": ("watch_launches", "watch_opencl"),
+    "glsl": ("watch_dispatches", "watch_gl"),
+    "link": ("watch_interop",),
+}
 _PRELOADED = {"opencl": ("cl", "pyopencl"), "glsl": ("moderngl", "moderngl")}
 
 
@@ -25,7 +33,20 @@ def prepare() -> None:
 
 
 def _observer(name: str) -> Any:
-    return importlib.import_module(f"helpers.checking.inside.{_OBSERVERS[name]}")
+    """Loads an API's observers, and returns the one that keeps its notes."""
+    return [importlib.import_module(f"{__package__}.{part}") for part in _OBSERVERS[name]][-1]
+
+
+def _surroundings() -> list[Any]:
+    """What an answer might change in this process, to the harm of the next."""
+    state: list[Any] = [threading.active_count(), os.getcwd(), sys.getrecursionlimit(), np.geterr()]
+    state += [id(sys.stdout), id(sys.stderr)]
+    for name in ("builtins", "numpy", "math", "time", "moderngl", "pyopencl"):
+        names = vars(sys.modules[name]).items() if name in sys.modules else ()
+        state.append({key: id(value) for key, value in names if callable(value)})
+    if gl := devices.existing_gl_context():
+        state += [gl.gc_mode, type(gl.mglo), id(sys.modules["moderngl"].get_context())]
+    return state
 
 
 def _finding(error: BaseException) -> Finding:
@@ -80,7 +101,7 @@ def call(
     names: dict[str, Any] = {"__name__": "answer", "np": np}
     names |= {_PRELOADED[api][0]: importlib.import_module(_PRELOADED[api][1]) for api in apis}
     reply: dict[str, Any] = {"result": None, "raised": [], "memory": {}, "names": {}}
-    result = None
+    result, before = None, _surroundings()
     watching.current = watch
     try:
         exec(compile(text, ANSWER, "exec"), names)
@@ -98,6 +119,9 @@ def call(
             watch.findings.append(_finding(error))
     finally:
         watching.current = None
+    reply["spoiled"] = _surroundings() != before
+    if devices.existing_gl_context() and not reply["spoiled"]:
+        importlib.import_module("helpers.glcalls").rebind()  # leaving `with gl:` unbinds it
     if "opencl" in observers:
         observers["opencl"].add_times(watch)
     if not watch.findings:
@@ -118,7 +142,7 @@ def call(
                 watch.findings.append(Finding("wrong-result", None, message))
     if "glsl" in apis:
         with suppress(Exception):
-            importlib.import_module("helpers.devices").gl_context().clear_errors()
+            devices.gl_context().clear_errors()
     return reply | {
         "findings": [[f.kind, f.line, f.message] for f in watch.findings],
         "suspects": [[f.kind, f.line, f.message] for f in watch.suspects],

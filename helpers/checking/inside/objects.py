@@ -45,7 +45,8 @@ class Objects:
 
         from helpers.checking.inside import opencl
 
-        ctx, value = self.queue.context, arg.get("value")
+        ctx = self.queue.context
+        value: Any = arg.get("value")
         if what == "kernel":
             kernels = compiling.kernels_of(opencl.program(arg["text"], (), ctx))
             return kernels[arg["name"]] if arg["name"] else next(iter(kernels.values()))

@@ -49,7 +49,8 @@ def build(text: str, defines: dict[str, str]) -> dict[str, Any]:
         kernels = compiling.kernels_of(built)
     except cl.Error:  # some drivers object to a program with no kernel
         kernels = {}
-    info, device = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE, queue().device
+    info: Any = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
+    device = queue().device
     return {
         "kernels": {
             name: {
@@ -95,7 +96,8 @@ def run(job: dict[str, Any], arrays: dict[str, np.ndarray]) -> dict[str, Any]:
     ctx = queue().context
     kernel = cl.Kernel(program(job["text"], tuple(job["defines"].items()), ctx), job["kernel"])
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-    buffers, images, args = {}, {}, []
+    buffers: dict[str, tuple[bytes, cl.Buffer]] = {}
+    images, args = {}, []
     for what, detail in job["args"]:
         arg: Any
         if what == "buffer":

@@ -14,6 +14,8 @@ class _Side:
     """Whose turn it is with one piece of shared memory."""
 
     watch: Watch
+    #: Kept, so that no other object can take its address.
+    shared: TwoSided
     cl_address: int
     gl_id: int
     #: GL may still be using it; OpenCL has it; OpenCL has released it, but may still be at work.
@@ -46,18 +48,13 @@ class Notes(dict[int, _Side]):
 
 def follow(watch: Watch, shared: TwoSided, gl_busy: bool) -> None:
     side = watch.notes_of(Notes)[id(shared)] = _Side(
-        watch, shared.cl.int_ptr, id(shared.gl), gl_busy
+        watch, shared, shared.cl.int_ptr, id(shared.gl), gl_busy
     )
     cl_notes, gl_notes = watch.notes_of(watch_opencl.Notes), watch.notes_of(watch_gl.Notes)
-    cl_notes.on_use.append(lambda memory: _alive(shared) and side.used_by_opencl(memory))
+    cl_notes.on_use.append(side.used_by_opencl)
     cl_notes.on_drained.append(lambda: setattr(side, "cl_busy", False))
     gl_notes.on_use.append(side.used_by_gl)
     gl_notes.on_finish.append(lambda: setattr(side, "gl_busy", False))
-
-
-def _alive(shared: TwoSided) -> bool:
-    """A closed buffer's address may be given to another."""
-    return not shared._closed
 
 
 @observe(Link, "buffer", "image")
@@ -97,6 +94,7 @@ def _close(watch: Watch, real: Any, self: TwoSided) -> None:
     watch.record("free")
     if side := watch.notes_of(Notes).get(id(self)):
         side.acquired = side.cl_busy = False
+        side.cl_address = side.gl_id = 0  # these may now be given to other objects
 
 
 def check_ending(watch: Watch) -> None:
