@@ -1,0 +1,4 @@
+kernel void argmax(global const float *values, global int *places, int n)
+{
+    // Your code here.
+}

@@ -1,0 +1,31 @@
+import numpy as np
+
+from helpers.checking.spec import QUEUE, Buffer, Call, Kernel
+
+
+def read_from_events(runs):
+    def verify(result, log):
+        launches = [k for k, event in enumerate(log) if event.call == "launch"]
+        if len(launches) != runs or len(result) != runs:
+            return (
+                f"This makes {len(launches)} launches and returns {len(result)} times, not {runs}."
+            )
+        if any(event.call == "wait" for event in log[launches[0] : launches[-1]]):
+            return (
+                "This waits between launches, which leaves the device idle. Queue them all first."
+            )
+        ms = np.array([log[k].details["ms"] for k in launches])
+        if np.allclose(result, ms, rtol=1e-4, atol=1e-7):
+            return None
+        if any(np.allclose(result, ms * factor, rtol=1e-4) for factor in (1e-3, 1e3, 1e6)):
+            return "The unit is wrong. Events count nanoseconds, and a millisecond has 10⁶."
+        return "These are not the times from each event's start to its end."
+
+    return verify
+
+
+def cases(rng):
+    for n, runs in [(4096, 4), (64, 1), (1024, 7)]:
+        x_buf = Buffer(rng.random(n, np.float32))
+        call = Call("device_times", QUEUE, Kernel("heat.cl"), x_buf, n, runs).allow("xray")
+        yield call.covers(n).verify(read_from_events(runs))

@@ -1,0 +1,47 @@
+from itertools import groupby
+
+import numpy as np
+
+from helpers.checking.spec import GL, LINK, Call, Kernel
+
+
+def reference(width, height, phase):
+    y, x = np.mgrid[:height, :width]
+    return np.dstack([8 * x + phase, 8 * y, 0 * x + phase, 0 * x + 255]).astype(np.uint8).tobytes()
+
+
+def filmed_well(sizes):
+    def verify(result, log):
+        if len(result) != len(sizes):
+            return f"This returns {len(result)} frames, not {len(sizes)}."
+        for k, (frame, (width, height)) in enumerate(zip(result, sizes, strict=True)):
+            if bytes(frame) != reference(width, height, k):
+                return f"Frame {k} is not the {width}×{height} picture with phase {k}."
+        calls = [event.call for event in log]
+        if calls.count("acquire") < len(sizes) or "upload" in calls:
+            return "Each frame must reach its texture through a buffer from `link.buffer`."
+        made, freed, needed = (
+            calls.count("allocate"),
+            calls.count("free"),
+            2 * len([*groupby(sizes)]),
+        )
+        if made > needed:
+            return f"This makes {made} buffers and textures, where {needed} would do."
+        if freed < made:
+            return f"This makes {made} buffers and textures, and frees only {freed}."
+        return None
+
+    return verify
+
+
+def cases(rng):
+    width, height = int(rng.integers(17, 24)), int(rng.integers(5, 8))
+    small, large, turned = (width, height), (2 * width + 1, 2 * height + 1), (height, width)
+    films = {
+        "one size": [small] * 3,
+        "growing, then shrinking": [small, small, large, large, large, (1, 1)],
+        "the same area, turned": [small, turned, turned, small],
+    }
+    for name, sizes in films.items():
+        call = Call("film", GL, LINK, Kernel("stripes.cl"), sizes).named(name)
+        yield call.covers(sizes[0]).verify(filmed_well(sizes))

@@ -1,0 +1,34 @@
+import numpy as np
+
+from helpers.checking.spec import CTX, QUEUE, Call, Kernel, sizes
+
+BUDGET = {"upload": 1, "download": 1, "allocate": 3}
+
+
+def reference(values, times):
+    for _ in range(times):
+        values = np.convolve(np.pad(values, 1, "edge"), [0.25, 0.5, 0.25], "valid")
+    return values
+
+
+def within_budget(times):
+    def verify(result, log):
+        calls = [event.call for event in log]
+        if calls.count("launch") != times:
+            return f"This launches the kernel {calls.count('launch')} times, not {times}."
+        for call, most in BUDGET.items():
+            if calls.count(call) > most:
+                return (
+                    f"The values are right, but this {call}s {calls.count(call)} times, and the "
+                    f"budget is {most}."
+                )
+        return None
+
+    return verify
+
+
+def cases(rng):
+    for n, times in zip(sizes(64), (6, 2, 1, 5, 8), strict=True):
+        values = rng.standard_normal(n, np.float32)
+        call = Call("smooth", CTX, QUEUE, Kernel("blend.cl"), values, times).covers(n)
+        yield call.returns(reference(values, times)).verify(within_budget(times))

@@ -1,0 +1,12 @@
+import time
+
+import numpy as np
+
+
+def stopwatch(queue, kernel, x_buf, n, runs):
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        kernel(queue, (n,), (64,), x_buf)
+        times.append(time.perf_counter() - start)
+    return np.mean(times) * 1e3

@@ -1,0 +1,23 @@
+import numpy as np
+
+from helpers.checking.spec import GL, QUEUE, Call, InOut, Kernel, Shared, Texture, shapes
+
+
+def reference(width, height, phase):
+    y, x = np.mgrid[:height, :width]
+    return np.dstack([8 * x + phase, 8 * y, 0 * x + phase, 0 * x + 255]).astype(np.uint8)
+
+
+def stays_on_the_device(result, log):
+    if any(event.call in ("upload", "download") for event in log):
+        return "The pixels went through the host. Fill the texture from `pixels.gl`."
+    return None
+
+
+def cases(rng):
+    for width, height in shapes(16, 4):
+        phase = int(rng.integers(1, 256))
+        old = rng.integers(0, 256, (height, width, 4), np.uint8)
+        texture = Texture(InOut(old, reference(width, height, phase)))
+        call = Call("paint", GL, QUEUE, Kernel("stripes.cl"), Shared(old), texture, phase)
+        yield call.named(f"{width}×{height}").covers((width, height)).verify(stays_on_the_device)

@@ -1,0 +1,12 @@
+import numpy as np
+
+
+def paint(gl, queue, kernel, pixels, texture, phase):
+    width, height = texture.size
+    size = (width + 15) // 16 * 16, (height + 3) // 4 * 4
+    gl.finish()
+    pixels.acquire()
+    kernel(queue, size, (16, 4), pixels.cl, np.int32(width), np.int32(height), np.int32(phase))
+    pixels.release()
+    queue.finish()
+    texture.write(pixels.gl)

@@ -1,0 +1,17 @@
+import numpy as np
+
+from helpers.checking.spec import GLSL, InOut, shapes
+
+
+def reference(picture, threshold):
+    _, xs = np.nonzero(picture[..., 0] > threshold)
+    return [len(xs), xs.max(initial=-1)]
+
+
+def cases(rng, group):
+    for (width, height), threshold in zip(shapes(*group[:2]), (0.5, 0.875, 0.0, 1.0), strict=False):
+        picture = rng.random((height, width, 4), np.float32)
+        if width > 2:
+            picture[:, width - rng.integers(0, 3) :, 0] = 0
+        found = InOut([0, -1], reference(picture, threshold))
+        yield GLSL((width, height), textures={0: picture}, buffers={0: found}, threshold=threshold)

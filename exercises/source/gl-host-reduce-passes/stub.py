@@ -1,0 +1,7 @@
+import moderngl
+import numpy as np
+
+
+def minimum(gl, shader, values):
+    # Your code here.
+    raise NotImplementedError

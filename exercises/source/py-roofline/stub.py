@@ -1,0 +1,3 @@
+def roofline(n, reads, writes, flop, bandwidth, peak):
+    # Your code here.
+    raise NotImplementedError

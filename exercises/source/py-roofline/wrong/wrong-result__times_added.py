@@ -1,0 +1,5 @@
+def roofline(n, reads, writes, flop, bandwidth, peak):
+    moving = n * 4 * (reads + writes) / bandwidth / 1e6
+    computing = n * flop / peak / 1e6
+    # expect: added up
+    return moving + computing, "memory" if moving > computing else "compute"

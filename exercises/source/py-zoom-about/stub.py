@@ -1,0 +1,3 @@
+def zoom(corner, step, height, mouse, factor):
+    # Your code here.
+    raise NotImplementedError
