@@ -1,16 +1,21 @@
 """One Mandelbrot frame, from the launch of an OpenCL kernel until an OpenGL texture holds it."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from helpers.bench.cases.mandelbrot import View
+from helpers.bench.files import kernel_source
 from helpers.bench.model import Entry, Job, Problem, Size, rung
 from helpers.bench.rig import Rig, up
+from helpers.compiling import compile_glsl
 from helpers.devices import gl_context
 
 LIMIT = 60
-FILE = "interop/frame.cl"
+FILE, UNPACK = "interop/frame.cl", "interop/unpack.comp"
+
+#: How the pixel buffer fills the texture. With "none", the kernel writes the texture itself.
+LastStep = Literal["write", "shader", "none"]
 
 
 class Interop(Problem):
@@ -47,24 +52,29 @@ class Interop(Problem):
         run = self.rig.in_turn(self._launcher("frame_to_buffer", pixels))
         return Job(run, self.rig.reader(pixels, (*self.size, 4), np.uint8))
 
-    def by_route(self, route: str, direct: bool = False) -> Job:
-        """Through a pixel buffer or, if `direct`, by sharing the texture itself."""
+    def by_route(self, route: str, last_step: LastStep = "write") -> Job:
         gl, (height, width) = gl_context(), self.size
         self.rig.device  # noqa: B018  (explains a pyopencl that does not load)
         from helpers.interop import connect
 
         link = connect(route)
         texture = gl.texture((width, height), 4, bytes(4 * width * height))
-        pixels = link.image(texture) if direct else link.buffer(4 * width * height)
-        name = "frame_to_image" if direct else "frame_to_buffer"
+        pixels = link.image(texture) if last_step == "none" else link.buffer(4 * width * height)
+        name = "frame_to_image" if last_step == "none" else "frame_to_buffer"
         launch = self._launcher(name, pixels.cl, link.queue)
+        unpack = compile_glsl(kernel_source(UNPACK)) if last_step == "shader" else None
 
         def run() -> None:  # each frame ends with gl.finish(), so the next may acquire at once
             pixels.acquire()
             launch()
             pixels.release()
             link.queue.finish()
-            if not direct:
+            if unpack:
+                pixels.gl.bind_to_storage_buffer(0)
+                texture.bind_to_image(0, read=False)
+                unpack.run(up(width, 32), up(height, 8))
+                gl.memory_barrier()
+            elif last_step == "write":
                 texture.write(pixels.gl)
             gl.finish()
 
@@ -73,11 +83,14 @@ class Interop(Problem):
 
     @classmethod
     def entries(cls, rig: Rig) -> list[Entry]:
-        def route(name: str, way: str, direct: bool = False) -> Entry:
-            return Entry(name, lambda problem: problem.by_route(way, direct), FILE)
+        def entry(name: str, route: str, last_step: LastStep) -> Entry:
+            return Entry(name, lambda problem: problem.by_route(route, last_step), FILE)
 
         return [
-            *(route(name, name) for name in ("copy", "mapped", "shared")),
-            route("texture", "shared", direct=True),
+            entry("copy", "copy", "write"),
+            entry("mapped", "mapped", "write"),
+            entry("shared_write", "shared", "write"),
+            entry("shared", "shared", "shader"),
+            entry("texture", "shared", "none"),
             rung("kernel_alone", FILE, cls.alone),
         ]

@@ -100,7 +100,7 @@ class Mandelbrot(Problem):
         side = rig.side()
         wishes = [(8, 16), (4, 32)] if rig.on_gpu else [(64, 4)]
         shapes = [{"WIDE": wide, "HIGH": high} for wide, high in [(side, side), *wishes]]
-        unrolled = [{**shape, "UNROLL": steps} for shape in shapes for steps in (8, 16, 24)]
+        unrolled = [{**shape, "UNROLL": steps} for shape in shapes for steps in (8, 16)]
         return [
             rung("plain", "mandelbrot/plain.cl", cls.opencl, *shapes),
             rung("interior", "mandelbrot/interior.cl", cls.opencl, *shapes),

@@ -67,6 +67,7 @@ class Matmul(Problem):
         usual = _shape(side, side, 8, 2, 8)
         if rig.on_gpu:
             shapes = [usual, _shape(16, 16, 16, 2, 8), _shape(16, 8, 16, 2, 16)]
+            shapes.append(_shape(16, 16, 8, 2, 16))
         else:
             shapes = [usual, _shape(1, 16, 4, 4, 64)]
         exact = [{**shape, "EXACT": 1} for shape in shapes]

@@ -111,8 +111,9 @@ class Reduce(Problem):
                 for name, candidates in settings.items()
             ]
 
-        for_gpu = grid(GROUP=[512, 1024], ITEMS=[16, 32])
-        for_cpu = [{"GROUP": 1, "ITEMS": 1024}, *grid(GROUP=[8, 16], ITEMS=[32, 256])]
+        # With 256, a whole H100 runs every group at once, which suits OpenGL's large buffers.
+        for_gpu = grid(GROUP=[256, 512, 1024], ITEMS=[16, 256])
+        for_cpu = grid(GROUP=[1], ITEMS=[8192], STREAMS=[2, 4, 8])
         try:
             for_gl = by_device(cpu=grid(GROUP=[8], ITEMS=[64, 1024]), gpu=for_gpu, api="opengl")
         except Unavailable:

@@ -4,40 +4,46 @@
 #define UNROLL 16  // steps between tests
 #endif
 #pragma OPENCL FP_CONTRACT OFF  // only our own fma calls fuse: all rungs round alike
+#ifdef cl_intel_subgroups       // the same operation, which Intel compiles better
+#define fma __builtin_fmaf
+#endif
 
-float2 next(float2 z, float2 c)  // z * z + c
+void advance(float *x, float *y, float cx, float cy)  // z = z * z + c
 {
-    return (float2)(fma(z.x, z.x, fma(-z.y, z.y, c.x)), fma(z.x + z.x, z.y, c.y));
+    float new_x = fma(*x, *x, fma(-*y, *y, cx));
+    *y = fma(*x + *x, *y, cy);
+    *x = new_x;
 }
 
-bool near(float2 z) { return fma(z.x, z.x, z.y * z.y) <= 4.0f; }  // false for NaN too
+bool near(float x, float y) { return fma(x, x, y * y) <= 4.0f; }  // false for NaN
 
-bool interior(float2 c)  // in the main cardioid, or the disc to its left?
+bool interior(float cx, float cy)  // in the main cardioid, or the disc to its left?
 {
-    float x = c.x - 0.25f, yy = c.y * c.y, q = x * x + yy;
-    return q * (q + x) < 0.25f * yy || (c.x + 1.0f) * (c.x + 1.0f) + yy < 0.0625f;
+    float x = cx - 0.25f, yy = cy * cy, q = x * x + yy;
+    return q * (q + x) < 0.25f * yy || (cx + 1.0f) * (cx + 1.0f) + yy < 0.0625f;
 }
 
 __kernel void mandelbrot_cycles(__global int *counts, int width, int height,
                                 float left, float top, float pixel, int limit)
 {
-    int x = get_global_id(0), y = get_global_id(1);
-    if (x >= width || y >= height) return;
-    float2 c = (float2)(left + x * pixel, top - y * pixel), z = 0.0f;
+    int col = get_global_id(0), row = get_global_id(1);
+    if (col >= width || row >= height) return;
+    float cx = left + col * pixel, cy = top - row * pixel, x = 0.0f, y = 0.0f;
 
-    int count = interior(c) ? limit : 0;
-    float2 saved = z;
+    int count = interior(cx, cy) ? limit : 0;
+    float saved_x = x, saved_y = y;
     int save_at = UNROLL;
     while (count + UNROLL <= limit) {
-        float2 ahead = z;
+        float ahead_x = x, ahead_y = y;
         #pragma unroll
-        for (int k = 0; k < UNROLL; k++) ahead = next(ahead, c);
-        if (!near(ahead)) break;
-        z = ahead;
+        for (int k = 0; k < UNROLL; k++) advance(&ahead_x, &ahead_y, cx, cy);
+        if (!near(ahead_x, ahead_y)) break;
+        x = ahead_x;
+        y = ahead_y;
         count += UNROLL;
-        if (z.x == saved.x && z.y == saved.y) count = limit;
-        if (count == save_at) { saved = z; save_at *= 2; }
+        if (x == saved_x && y == saved_y) count = limit;
+        if (count == save_at) { saved_x = x; saved_y = y; save_at *= 2; }
     }
-    for (; count < limit && near(z); count++) z = next(z, c);
-    counts[y * width + x] = count;
+    for (; count < limit && near(x, y); count++) advance(&x, &y, cx, cy);
+    counts[row * width + col] = count;
 }

@@ -6,17 +6,22 @@
 #ifndef ITEMS
 #define ITEMS 16  // loads of four values for each work-item
 #endif
+#ifndef STREAMS
+#define STREAMS 1  // divides ITEMS; a CPU reads faster from a few places in turn
+#endif
 
+__attribute__((vec_type_hint(float4)))  // tells a CPU's compiler: already vectorised
 __kernel void reduce_subgroup(__global const float *x, __global float *sums, int n)
 {
     __local float part[GROUP];
     __global const float4 *x4 = (__global const float4 *)x;
     int lid = get_local_id(0), first = get_group_id(0) * GROUP * ITEMS + lid;
     float4 sum = 0.0f;
-    for (int k = 0; k < ITEMS; k++) {
-        int i = first + k * GROUP;
-        sum += i < n / 4 ? x4[i] : (float4)(0.0f);
-    }
+    for (int k = 0; k < ITEMS / STREAMS; k++)
+        for (int s = 0; s < STREAMS; s++) {
+            int i = first + (k + s * (ITEMS / STREAMS)) * GROUP;
+            sum += i < n / 4 ? x4[i] : (float4)(0.0f);
+        }
     if (first == 0)  // up to three values are left over
         for (int i = n / 4 * 4; i < n; i++) sum.x += x[i];
     float total = (sum.x + sum.y) + (sum.z + sum.w);
