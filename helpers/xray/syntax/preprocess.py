@@ -45,7 +45,8 @@ def _lexer() -> Any:
         return token
 
     number.regex = r"\.?\d(?:[eEpP][+-]|[\w.])*"  # type: ignore[attr-defined]
-    rules |= {"t_CPP_INTEGER": number, "t_CPP_XOREQUAL": r"\^=", "t_CPP_HAT": r"\^\^?"}
+    rules |= {"t_CPP_INTEGER": number, "t_CPP_HAT": r"\^[\^=]?"}
+    del rules["t_CPP_XOREQUAL"]  # Its pattern leaves the ^ unescaped.
     module = SimpleNamespace(
         **rules, tokens=pcpp.parser.tokens, literals=pcpp.parser.literals, __file__=__file__
     )
