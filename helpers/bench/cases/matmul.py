@@ -69,7 +69,7 @@ class Matmul(Problem):
             shapes = [usual, _shape(16, 16, 16, 2, 8), _shape(16, 8, 16, 2, 16)]
             shapes.append(_shape(16, 16, 8, 2, 16))
         else:
-            shapes = [usual, _shape(1, 16, 4, 4, 64)]
+            shapes = [usual]
         exact = [{**shape, "EXACT": 1} for shape in shapes]
         return [
             rung("plain", "matmul/naive.cl", cls.square, {"TILE": side}),

@@ -1,0 +1,141 @@
+"""Every rung gives the reference's result, at sizes that nothing divides."""
+
+import functools
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers.bench import files, peers
+from helpers.bench.cases import CASES, Histogram, Interop, Mandelbrot, Matmul, Reduce, Scan
+from helpers.bench.model import Job
+from helpers.bench.rig import Rig
+from helpers.bench.runner import verify
+from helpers.errors import Unavailable
+
+RIG = Rig()
+NEEDS_A_GPU = {"shared", "shared_write", "texture"}
+ENTRIES = {(case, e.name): e for case, kind in CASES.items() for e in kind.entries(RIG)}
+RUNGS = [key for key, entry in ENTRIES.items() if entry.file and key[1] not in NEEDS_A_GPU]
+seeded = settings(max_examples=12, deadline=None, derandomize=True, database=None)
+
+
+@functools.cache
+def problem(case, size):
+    return CASES[case](RIG, size, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize(("case", "name"), RUNGS)
+def test_a_rung_is_right_at_awkward_sizes(case, name):
+    entry = ENTRIES[case, name]
+    if name == "mapped" and RIG.on_gpu:
+        entry = ENTRIES[case, "copy"]
+    for size in CASES[case].AWKWARD:
+        assert verify(entry, problem(case, size), entry.candidates[0]), size
+
+
+def test_every_kernel_file_is_benchmarked():
+    used = {entry.file for entry in ENTRIES.values()} | {"limits/peak.cl", "interop/unpack.comp"}
+    present = {file.relative_to(files.KERNELS).as_posix() for file in files.KERNELS.glob("*/*")}
+    assert present == used - {None}
+
+
+def test_kernel_lines_fit_a_slide():
+    for file in files.KERNELS.glob("*/*"):
+        assert max(map(len, file.read_text(encoding="utf-8").splitlines())) <= 90, file
+
+
+@pytest.mark.parametrize("case", ["reduce", "histogram", "scan"])
+@seeded
+@given(n=st.integers(1, 70_000))
+def test_a_top_rung_takes_any_length(case, n):
+    entry = ENTRIES[case, "opencl"]
+    for candidate in (entry.candidates[0], entry.candidates[-1]):
+        assert verify(entry, CASES[case](RIG, (n,), np.random.default_rng(n)), candidate)
+
+
+@pytest.mark.parametrize(("case", "dimensions"), [("transpose", 2), ("matmul", 3)])
+@seeded
+@given(size=st.tuples(*[st.integers(1, 140)] * 3))
+def test_a_top_rung_takes_any_shape(case, dimensions, size):
+    entry = ENTRIES[case, "opencl"]
+    made = CASES[case](RIG, size[:dimensions], np.random.default_rng(size))
+    assert verify(entry, made, entry.candidates[0])
+
+
+def passes(made, job):
+    job.run()
+    return made.correct(job.result())
+
+
+def test_the_unguarded_product_is_right_where_tiles_divide():
+    entry = ENTRIES["matmul", "opencl"]
+    assert entry.candidates[0]["EXACT"] == 1
+    assert verify(entry, problem("matmul", (256, 128, 24)), entry.candidates[0])
+
+
+@pytest.mark.parametrize("patience", [0, 1])
+def test_the_lookback_scan_does_without_other_groups(patience):
+    """With no patience it never reads a post, as if no other group had ever run."""
+    made = problem("scan", (5003,))
+    job = made.lookback("scan/lookback.cl", GROUP=16, ITEMS=3, WINDOW=4, PATIENCE=patience)
+    assert passes(made, job)
+
+
+def test_a_shader_can_fill_the_texture():
+    made = problem("interop", (75, 131))
+    assert passes(made, made.by_route("copy", "shader"))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", sorted(NEEDS_A_GPU))
+def test_the_shared_routes(name):
+    try:
+        assert verify(ENTRIES["interop", name], problem("interop", (75, 131)), {})
+    except Unavailable as error:
+        pytest.skip(str(error))
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case != "interop"])
+def test_numpy_agrees_with_the_reference(case):
+    assert verify(ENTRIES[case, "numpy"], problem(case, CASES[case].AWKWARD[-1]), {})
+
+
+def test_the_references_notice_small_mistakes():
+    total = problem("reduce", Reduce.AWKWARD[-1])
+    assert not total.correct(total.expected - total.x.min())
+    assert not total.correct(np.nan)
+
+    for case, kind in [("histogram", Histogram), ("scan", Scan)]:
+        made = problem(case, kind.AWKWARD[-1])
+        wrong = made.expected.copy()
+        wrong[-1] += 1
+        assert not made.correct(wrong)
+
+    product = problem("matmul", Matmul.AWKWARD[1])
+    tf32 = [(m.view(np.uint32) & 0xFFFFE000).view(np.float32) for m in (product.a, product.b)]
+    assert not product.correct(tf32[0] @ tf32[1])
+    assert not product.correct(np.where(product.expected > 0, product.expected, np.nan))
+
+    picture = problem("mandelbrot", Mandelbrot.AWKWARD[-1])
+    wrong = picture.plain_picture.copy()
+    wrong[0, 0] += 1
+    assert not picture.correct(wrong)
+
+    frame = problem("interop", Interop.AWKWARD[-1])
+    assert not frame.correct(np.zeros((*frame.size, 4), np.uint8))
+
+
+@pytest.mark.parametrize("case", ["transpose", "histogram", "scan", "matmul", "mandelbrot"])
+def test_a_kernel_that_never_ran_is_not_correct(case):
+    entry, made = ENTRIES[case, "plain"], problem(case, CASES[case].AWKWARD[0])
+    job = entry.prepare(made, **entry.candidates[0])
+    assert not passes(made, Job(lambda: None, job.result))
+
+
+def test_a_peer_that_is_missing_says_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(Unavailable, match="not installed"):
+        peers.torch_job(RIG, lambda torch: None)
