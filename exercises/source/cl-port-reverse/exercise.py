@@ -1,0 +1,11 @@
+from helpers.checking.spec import OpenCL, Out
+
+
+def reference(numbers):
+    return numbers.reshape(-1, 64)[:, ::-1].ravel()
+
+
+def cases(rng):
+    for n in 192, 64, 448:
+        numbers = rng.integers(-(10**6), 10**6, n)
+        yield OpenCL("reverse_blocks", n, 64, numbers=numbers, out=Out(reference(numbers)))

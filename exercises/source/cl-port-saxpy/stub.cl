@@ -1,0 +1,4 @@
+kernel void saxpy(/* The parameters go here. */)
+{
+    // Your code here.
+}

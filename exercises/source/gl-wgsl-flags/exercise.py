@@ -1,0 +1,14 @@
+import numpy as np
+
+from helpers.checking.spec import GLSL, Out, sizes
+
+
+def reference(flags):
+    return np.bitwise_or.reduceat(flags, np.arange(0, len(flags), 64))
+
+
+def cases(rng):
+    for n in sizes(64):
+        flags = ((rng.random(n) < 0.2) << rng.integers(0, 31, n)).astype(np.uint32)
+        flags[-1] = 1 << 31
+        yield GLSL(n, buffers={0: flags, 1: Out(reference(flags))}, group=(64,))
