@@ -1,0 +1,1 @@
+"""Mark a class: find each student's answers, judge them with the checker, and report."""

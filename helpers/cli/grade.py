@@ -1,0 +1,81 @@
+"""`grade`: mark a class."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from helpers.cli._output import reporting, say, stop
+
+LOG_EVERY_SECONDS = 10
+
+
+def _track(things: Iterable[Any], title: str, total: int) -> Iterator[Any]:
+    """A bar on a terminal; in a log, a line now and then."""
+    from rich.console import Console
+    from rich.progress import track
+
+    console, logged = Console(stderr=True), 0.0
+    if console.is_terminal:
+        yield from track(things, title, total, console=console)
+        return
+    for done, thing in enumerate(things, start=1):
+        if done == total or time.monotonic() - logged > LOG_EVERY_SECONDS:
+            typer.echo(f"{title}: {done} of {total}", err=True)
+            logged = time.monotonic()
+        yield thing
+
+
+def grade(
+    submissions: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder, zip or notebook for each student.")
+    ],
+    csv: Annotated[Path, typer.Option(metavar="FILE", help="Where the marks go.")],
+    feedback: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where the pages go; by default beside FILE.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**63 - 1, help="Fixes the random inputs.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="An exercise or a lesson's number; may be repeated.")
+    ] = None,
+    trust_python: Annotated[
+        bool, typer.Option("--trust-python", help="Run Python answers even with no sandbox.")
+    ] = False,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Answers at once; one a core.")] = None,
+) -> None:
+    """Mark a class. Exit 0 done, 2 wrong call, 3 some answers could not be marked here."""
+    from helpers.classroom import grading, marking
+
+    pages = feedback or csv.parent / f"{csv.stem}-feedback"
+    job = grading.Job(submissions, csv, pages, seed, only or [], trust_python, jobs)
+    try:
+        with reporting():
+            result = grading.grade(job, _track)
+    except KeyboardInterrupt:
+        stop(130, "Interrupted. The same command will go on from here.")
+    except sqlite3.Error as error:
+        stop(2, f"{job.journal}: {error}. The same command will go on from here.")
+    summary = result.summary
+    for line in summary.to_look_at:
+        say(line)
+    if commonest := summary.commonest(5):
+        say("The commonest mistakes:")
+    for students, id, kind, message in commonest:
+        say(f"{students:4} × {id} [{kind}] {message[:110]}")
+    say(
+        f"Students: {result.students}. "
+        f"Passed: {summary.count('ok')} of {summary.outcomes.total()}. "
+        f"Judged in this run: {result.marked}, with seed {result.seed}.\n"
+        f"Wrote {csv} and {pages / 'index.html'}."
+    )
+    if left := summary.count(marking.NOT_MARKED):
+        stop(3, f"Not marked: {left}. {result.refusal or 'The CSV says why.'}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(grade)

@@ -1,0 +1,143 @@
+import io
+import json
+import os
+import unicodedata
+import zipfile
+
+import pytest
+
+from helpers import checking
+from helpers.classroom import archives, reports
+from helpers.classroom.students import find_students
+from helpers.classroom.submissions import Submission
+
+ADD = "cl-vector-add"
+KNOWN = {exercise.id: exercise for exercise in checking.exercises()}
+WORK, OTHER = "kernel void a() { f(); }", "kernel void b() { g(); }"
+
+
+def notebook(*sources, **extra):
+    return json.dumps({"cells": [{"cell_type": "code", "source": s, **extra} for s in sources]})
+
+
+def cell(source):
+    return f"%%check {ADD}\n{source}"
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        students, _ = find_students(archives.in_folder(tmp_path))
+        return {student.name: Submission(student.files, KNOWN) for student in students}
+
+    return read
+
+
+def sources(submission):
+    return [version.source.split("\n")[-1] for version in submission.answers.get(ADD, [])]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "student"),
+    [
+        (f"ada/{ADD}.cl", WORK, "ada"),
+        ("ada/week 1/Ada CL_Vector_Add (2).CL.txt", WORK.encode("utf-16"), "ada"),
+        ("ada/answer.cl", cell(WORK), "ada"),
+        ("A. Lovelace.ipynb", notebook("x = 1", cell(WORK), cell(WORK)), "A. Lovelace"),
+        ("ada/renamed.ipynb", notebook(cell(WORK)).encode("utf-8-sig"), "ada"),
+        ("ada.ipynb", notebook(cell(WORK).replace("\n", "\r\n")).encode("utf-16"), "ada"),
+        ("ada.ipynb", notebook(WORK, id=f"{ADD}-answer"), "ada"),
+        ("ada.ipynb", notebook(cell(WORK), cell(KNOWN[ADD].stub)), "ada"),
+        ("Zoë Ñ_4711_assignsubmission_file_/x.ipynb", notebook(cell(WORK)), "Zoë Ñ"),
+        (f"Zoë Ñ_4711_assignsubmission_file_{ADD}.cl", WORK, "Zoë Ñ"),
+        (f"lovelaceada_LATE_1234_567890_{ADD}-1.cl", WORK, "lovelaceada"),
+        (unicodedata.normalize("NFD", f"Zoë/{ADD}.cl"), WORK, "Zoë"),
+        (os.fsdecode(b"Zo\xeb") + f"/{ADD}.cl", WORK, "Zoë"),
+        ("ada.zip", zipped({f"a/b/{ADD}.cl": WORK, f"__MACOSX/a/b/._{ADD}.cl": "\0\5"}), "ada"),
+        ("ada.ZIP", zipped({"inner.zip": zipped({f"a\\{ADD}.cl": WORK})}), "ada"),
+    ],
+    ids=lambda value: ascii(value)[:40],
+)
+def test_ways_in_which_an_answer_arrives(read, name, content, student):
+    found = read({name: content, ".DS_Store": "", "__MACOSX/ada/x.ipynb": ""})
+    assert list(found) == [student]
+    assert (sources(found[student]), found[student].problems) == ([WORK], [])
+
+
+def test_namesakes_stay_apart(read):
+    names = [f"Li Wei_{id}_assignsubmission_file_{ADD}.cl" for id in (1, 2)]
+    assert list(read(dict.fromkeys(names, WORK))) == ["Li Wei (1)", "Li Wei (2)"]
+
+
+def test_a_checkpoint_counts_only_where_the_notebook_is_lost(read):
+    old = {f"{who}/.ipynb_checkpoints/n-checkpoint.ipynb": notebook(cell(OTHER)) for who in "ab"}
+    found = read({**old, "a/n.ipynb": notebook(cell(WORK)), "b/n.ipynb": '{"cells": ['})
+    assert (sources(found["a"]), found["a"].problems) == ([WORK], [])
+    assert sources(found["b"]) == [OTHER]
+    assert "b/n.ipynb" in found["b"].problems[0] and "checkpoint" in found["b"].problems[1]
+
+
+def test_a_whole_checkout_gives_only_the_students_work(read):
+    files = {"c/course": "", "c/helpers/x.py": "", f"c/tests/{ADD}.cl": OTHER}
+    files |= {"c/exercises/source/x/stub.cl": "", "c/exercises/01.ipynb": notebook(cell(WORK))}
+    [found] = read({"ada.zip": zipped(files)}).values()
+    assert (sources(found), found.problems) == ([WORK], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("x.zip", b"PK\3\4 cut short", "not a zip"),
+        ("x.zip", zipped({"a.cl": bytes(5_000_000)}), "limit of 1 MB"),
+        ("x.zip", zipped({"a.cl": WORK}, zipfile.ZIP_BZIP2), "unusual method"),
+        ("x.zip", zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": b""})})}), "3 deep"),
+        ("x.zip", zipped(dict.fromkeys(map(str, range(20_001)), "")), "20,000 files"),
+        ("x.rar", "", "Only zip"),
+        ("x.ipynb", "[" * 100_000, "not a notebook"),
+        ("x.ipynb", notebook("%%check cl-nothing\n"), "no exercise 'cl-nothing'"),
+        ("x.ipynb", notebook(7), "cell is damaged"),
+        ("mystery.cl", WORK, "no exercise's id"),
+        ("cl-transpose.cl", cell(OTHER), "its first line says cl-vector-add"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_a_bad_file_is_named_and_costs_nothing_else(read, name, content, said):
+    found = read({f"ada/{name}": content, f"ada/{ADD}.cl": WORK})["ada"]
+    [problem] = found.problems
+    assert problem.startswith(f"ada/{name}") and said in problem
+    assert sources(found) == [WORK]
+
+
+def test_a_zip_writes_nothing_and_a_link_is_not_followed(read, tmp_path):
+    (tmp_path / "bob").mkdir()
+    (tmp_path / "bob" / f"{ADD}.cl").symlink_to(KNOWN[ADD].folder / "solution.cl")
+    found = read({"ada.zip": zipped({f"../{ADD}.cl": WORK})})
+    assert sources(found["ada"]) == [WORK]
+    assert not list(tmp_path.parent.glob("*.cl")) and not list(tmp_path.glob("*.cl"))
+    assert not found["bob"].answers and "link" in found["bob"].problems[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [("=1+1", "'=1+1"), ("\t@x", "' @x"), ("a;=b", "a;'=b"), ("-2", "'-2"), ("Jo-Ann", "Jo-Ann")],
+)
+def test_spreadsheet_cells_stay_text(text, kept):
+    assert reports.as_text(text) == kept
+
+
+def test_damaged_submissions_always_get_an_outcome():
+    from benchmarks.fuzz_submissions import fuzz
+
+    counts = fuzz(inputs=300)
+    assert counts["read"] > 10 and counts["refused"] > 10 and counts["surprises"] == 0
