@@ -64,9 +64,6 @@ class Deck:
             f"{NOTEBOOK}?.hasClass('jp-Deck') && {NOTEBOOK}.node.querySelector('[data-fit]')"
         )
 
-    def _number(self, name: str) -> int:
-        return int(self.footer.get_attribute(f"data-{name}") or 0)
-
     def press(self, key: str) -> None:
         self.page.keyboard.press(key)
         self.page.evaluate("new Promise(requestAnimationFrame)")
@@ -76,12 +73,10 @@ class Deck:
 
     def walk(self) -> Iterator[Slide]:
         """Each slide in turn, while it is on the screen with all its fragments."""
-        self.press("Home")
-        for step in range(1, self._number("steps") + 1):
-            self.page.wait_for_selector(f".gpu-deck-footer[data-step='{step}']")
-            if not self.page.locator(".jp-deck-mod-onscreen:not(.jp-deck-mod-visible)").count():
-                yield self.measure()
-            self.page.keyboard.press("Space")
+        found = self.page.evaluate(MEASURE, "Home")
+        while found:
+            yield Slide(**found)
+            found = self.page.evaluate(MEASURE, "PageDown")
 
 
 def check(deck: Deck, path: Path, shots: Path | None) -> int:

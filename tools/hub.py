@@ -135,8 +135,11 @@ class Student:
 
     def processes(self) -> list[psutil.Process]:
         home = str(self.hub.folder / "students" / self.name / "home")
-        boxes = [child for child in self.hub.process.children() if home in child.cmdline()]
-        return [process for box in boxes for process in (box, *box.children(recursive=True))]
+        for box in self.hub.process.children():
+            with suppress(psutil.NoSuchProcess):
+                if home in box.cmdline():
+                    return [box, *box.children(recursive=True)]
+        return []
 
     def lesson(self, number: str) -> tuple[str, list[Any]]:
         """The path and the code cells of a lesson in this student's copy."""

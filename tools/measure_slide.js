@@ -1,7 +1,17 @@
 // For check_slides.py: wait until the slide is still, then find what a viewer could not see.
 // It looks at the boxes on the screen, and trusts nothing that fit.js worked out.
-async () => {
+// Given a key, it first presses that and reveals every fragment. Past the last slide it returns null.
+async (key) => {
   const panel = jupyterapp.shell.currentWidget;
+  const moves = (key) => {
+    const before = panel.content.activeCellIndex;
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    return panel.content.activeCellIndex !== before;
+  };
+  if (key && !moves(key) && key !== "Home") return null;
+  while (key && panel.node.querySelector(".jp-deck-mod-onscreen:not(.jp-deck-mod-visible)"))
+    if (!moves("PageDown")) throw new Error("A fragment cannot be revealed.");
+
   const stage = panel.node.querySelector(".jp-WindowedPanel-viewport");
   const cells = panel.content.widgets.filter((cell) => cell.hasClass("jp-deck-mod-onscreen"));
   const footer = document.querySelector(".gpu-deck-footer");
@@ -10,7 +20,7 @@ async () => {
 
   await Promise.all(cells.map((cell) => cell.ready));
   await Promise.allSettled(cells.flatMap((c) => [...c.node.querySelectorAll("img")].map((i) => i.decode())));
-  for (let last, still = 0, frames = 0; still < 2 && frames < 300; frames++) {
+  for (let last, still = 0, frames = 0; still < 1 && frames < 300; frames++) {
     await new Promise(requestAnimationFrame);
     const now = JSON.stringify(stage.getBoundingClientRect());
     still = now === last && cells.every(drawn) ? still + 1 : 0;

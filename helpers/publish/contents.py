@@ -24,6 +24,7 @@ SOFTWARE = (
     "environments/*",
     "helpers/**/*",
     "jupyter/**/*",
+    "tools/wheel_hook.py",
 )
 LITTER = (".*", "__pycache__", "*.pyc", "*~", "*.bak", "*.orig", "*.swp")
 EXECUTABLE = ("course",)

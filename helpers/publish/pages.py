@@ -16,11 +16,12 @@ from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 from nbconvert.filters import ansi2html
-from PIL import Image, ImageStat
+from PIL import Image
 
 from helpers.publish import colours, prose
 
 PICTURES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/svg+xml": ".svg"}
+DIAGRAM_BITS = 3.5  # a picture whose greys have less entropy is a plot or a diagram
 WIDGET = "application/vnd.jupyter.widget-view+json"
 NO_STILL = '<p class="absent">This output is live. Open the lesson in JupyterLab to use it.</p>'
 
@@ -63,10 +64,11 @@ class Page:
         return address(self.name)
 
     @cached_property
-    def cover(self) -> tuple[str, str] | None:
-        """The address and alt text of the most colourful picture."""
-        best = max(self.alts, key=lambda name: _colour(self.pictures[name]), default=None)
-        return (best, self.alts[best]) if best else None
+    def cover(self) -> tuple[str, str, bool] | None:
+        """The richest picture's address and alt text, and whether it may be cropped."""
+        richness = {name: _richness(self.pictures[name]) for name in self.alts}
+        best = max(richness, key=richness.__getitem__, default=None)
+        return (best, self.alts[best], richness[best] > DIAGRAM_BITS) if best else None
 
     def url(self, target: str) -> str:
         """The way from this page to an address in the export."""
@@ -158,8 +160,8 @@ def slide_type(cell: Any) -> str:
     return str(cell.metadata.get("slideshow", {}).get("slide_type", ""))
 
 
-def _colour(picture: bytes) -> float:
-    return float(ImageStat.Stat(Image.open(io.BytesIO(picture)).convert("HSV")).mean[1])
+def _richness(picture: bytes) -> float:
+    return float(Image.open(io.BytesIO(picture)).convert("L").entropy())
 
 
 def _text(text: str, stream: str) -> str:
