@@ -103,6 +103,10 @@ def _values(d: Difference) -> Iterator[str]:
         if np.allclose(error, error[0], rtol=1e-3, atol=0):
             way = "large" if error[0] > 0 else "small"
             yield f"Each wrong one is too {way} by {abs(error[0]):.4g}."
+        if d.got.ndim == 3 and d.got.shape[-1] <= 4 and d.got[..., 0].size > 2:
+            texels = (d.got - d.expected.astype(float)).reshape(-1, d.got.shape[-1])
+            if np.allclose(texels, texels[0], rtol=0, atol=1e-3 * np.abs(texels[0]).max()):
+                yield f"Every texel is off by ({', '.join(f'{e:.3g}' for e in texels[0])})."
         if want.all() and np.allclose(got / want, got[0] / want[0], rtol=1e-4, atol=0):
             yield f"Each wrong one is {got[0] / want[0]:.4g} times what it should be."
         if d.got.dtype.kind == "f" and np.array_equal(got, np.trunc(want)):

@@ -50,6 +50,7 @@ class _GLSL(kernels.Language):
 
     def compile(self) -> tuple[int, ...]:
         code = self.attempt.code
+        self.declared = self.describe("glsl")
         try:
             built = self.build(f"{DRIVER}:build")
         except Unavailable as unavailable:
@@ -61,10 +62,6 @@ class _GLSL(kernels.Language):
             return self._compile_without_driver(code)
         if "error" in built:
             raise Failed(advice.explain(built["error"], built["line"], code, "glsl"))
-        try:
-            self.declared = self.build(f"{kernels.ANALYSIS}:describe", language="glsl")
-        except Failed:
-            self.declared = {}
         self.local_size: tuple[int, ...] = built["group"]
         return self.local_size
 
@@ -73,7 +70,6 @@ class _GLSL(kernels.Language):
             raise Failed(finding)
         if not re.search(r"(?m)^\s*#\s*version\b", code):
             raise failure("compile", None, "A shader starts with its version: #version 430")
-        self.declared = self.build(f"{kernels.ANALYSIS}:describe", language="glsl")
         if "error" in self.declared:
             raise Failed(
                 advice.explain(self.declared["error"], self.declared["line"], code, "glsl")

@@ -95,6 +95,16 @@ class Language(ABC):
             message = f"The compiler could not cope with this source. {stopped.findings[0].message}"
             raise failure("compile", None, message) from None
 
+    def describe(self, language: str) -> dict[str, Any]:
+        """The declarations. Read before compiling, since runaway macros would swamp a compiler."""
+        try:
+            declared: dict[str, Any] = self.build(f"{ANALYSIS}:describe", language=language)
+        except Failed as failed:
+            return {"not_analysed": failed.findings[0].message}
+        if "macros expand" in declared.get("not_analysed", ""):
+            raise failure("compile", None, f"The answer is too large: {declared['not_analysed']}.")
+        return declared
+
     def judge(self) -> None:
         # A compiler that reads other files could be made to read a solution, or to quote them.
         joined = code_of(self.report.source.replace("??/", "\\").replace("\\\n", ""), "opencl")
@@ -151,6 +161,7 @@ class Language(ABC):
             except Stopped:
                 return "the X-ray ran out of time or memory."
             if findings := findings_from(trace["findings"]):
+                self.report.scene = None if launch.file else trace["scene"]
                 raise self._fault(launch, findings, contents)
             if trace["out_of_steps"]:
                 line = None if launch.file else trace["line"]
@@ -177,7 +188,9 @@ class Language(ABC):
                 Finding(f.kind, None, f"In {launch.file}, which uses your results: {f}")
                 for f in findings
             ]
-        failed = Failed(*findings[:3])
+        # One slip on a line often shows in each of its arrays.
+        firsts = {(f.kind, f.line): f for f in reversed(findings)}
+        failed = Failed(*[f for f in findings if firsts[f.kind, f.line] is f][:3])
         if failed.kind == "unwritten":
             try:
                 self._compare(launch, contents)

@@ -47,6 +47,7 @@ class _OpenCL(kernels.Language):
     tracer = f"{kernels.ANALYSIS}:opencl"
 
     def compile(self) -> tuple[int, ...] | None:
+        self.declared = self.describe("opencl")
         built = self.build(f"{DRIVER}:build")
         code = self.attempt.code
         if "error" in built:
@@ -54,11 +55,8 @@ class _OpenCL(kernels.Language):
         if stray := advice.stray_character(code):
             self.report.note(f"This compiler lets it pass, but others do not: {stray}")
             self.text = re.sub(r"[^\S\x00-\x7f]", " ", self.text)
+            self.declared = self.describe("opencl")
         self.kernels: dict[str, Any] = built["kernels"]
-        try:
-            self.declared = self.build(f"{kernels.ANALYSIS}:describe", language="opencl")
-        except Failed:
-            self.declared = {}
         groups = [kernel["group"] for kernel in self.kernels.values() if any(kernel["group"])]
         if self.attempt.wants_group and not groups:
             message = "Choose a local size with __attribute__((reqd_work_group_size(x, y, z)))."

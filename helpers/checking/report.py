@@ -56,7 +56,9 @@ class Report:
     budgets: dict[str, Mapping[str, float]] = field(default_factory=dict)
     #: What the answer printed.
     output: str = ""
-    difference: Difference | None = None
+    #: For pictures: where the values are wrong, and the X-ray's view of a fault.
+    difference: Difference | None = field(default=None, repr=False)
+    scene: dict[str, Any] | None = field(default=None, repr=False)
 
     @property
     def passed(self) -> bool:

@@ -26,7 +26,6 @@ def _check(line: str, cell: str) -> None:
         display(pages.notice("This machine cannot run this exercise", str(error)), raw=True)
         return
     except KeyboardInterrupt:
-        display(pages.notice("Interrupted", "Run the cell again to check it."), raw=True)
         raise _Interrupted from None
     saved.record(report)
     display(pages.report(report, exercise), raw=True)
@@ -34,13 +33,18 @@ def _check(line: str, cell: str) -> None:
         from helpers.checking_magic import picture
 
         picture.show_difference(report.difference)
+    elif report.scene and report.kind not in ("signature", "timeout"):
+        from helpers.xray.drawing.widget import bundle
+
+        data, metadata = bundle(report.scene)
+        display(data, metadata=metadata, raw=True)
 
 
 class _Interrupted(KeyboardInterrupt):
     """Stops Run All, as the learner asked, but with no traceback."""
 
     def _render_traceback_(self) -> list[str]:
-        return []
+        return ["Interrupted. Run the cell again to check it."]
 
 
 def hint(id: str, number: int | None = None) -> None:

@@ -2,47 +2,15 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
+from helpers.cli._output import reporting, say, stop
+
 Id = Annotated[str, typer.Argument(metavar="ID", help="An exercise, as `list` names it.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def _say(text: object) -> None:
-    """Print, whatever the terminal's encoding, with no control codes from the learner's text."""
-    encoding = sys.stdout.encoding or "utf-8"
-    plain = "".join(c if c.isprintable() or c in "\n\t" else "?" for c in str(text))
-    print(plain.encode(encoding, "replace").decode(encoding))
-
-
-def _stop(status: int, message: object, as_json: bool = False) -> NoReturn:
-    if as_json:
-        print(json.dumps({"passed": False, "findings": [], "error": str(message)}, indent=2))
-    typer.echo(message, err=True)
-    raise typer.Exit(status)
-
-
-@contextmanager
-def _reporting(as_json: bool = False) -> Iterator[list[str]]:
-    """Turns errors into exit statuses, and prints the notes that the body collects."""
-    from helpers.errors import CourseError, Unavailable
-
-    notes: list[str] = []
-    try:
-        yield notes
-    except Unavailable as error:
-        _stop(3, error, as_json)
-    except CourseError as error:
-        _stop(2, error, as_json)
-    except OSError as error:
-        _stop(2, f"{error.filename}: {error.strerror}" if error.filename else error, as_json)
-    for note in notes:
-        typer.echo(note, err=True)
 
 
 def _answer(id: str, file: Path) -> str | bytes:
@@ -76,11 +44,11 @@ def check(
     from helpers import checking
     from helpers.checking import progress
 
-    with _reporting(as_json):
+    with reporting(as_json):
         checking.exercise(id)
         report = checking.check(id, _answer(id, file), seed)
     progress.record(report)
-    _say(json.dumps(report.as_json(), indent=2) if as_json else report)
+    say(json.dumps(report.as_json(), indent=2) if as_json else report)
     raise typer.Exit(0 if report.passed else 1)
 
 
@@ -88,7 +56,7 @@ def list_exercises(as_json: Json = False) -> None:
     """List the exercises, and which you have passed."""
     from helpers.checking import exercises, progress
 
-    with _reporting() as notes:
+    with reporting() as notes:
         saved = progress.load(notes)
         rows = [(item, saved.get(item.id, progress.Entry())) for item in exercises(notes)]
         if as_json:
@@ -100,7 +68,7 @@ def list_exercises(as_json: Json = False) -> None:
             return
         width = max((len(item.id) for item, _ in rows), default=0)
         for item, entry in rows:
-            _say(f"{item.lesson:02}  {entry.status:7}  {item.id:{width}}  {item.title}")
+            say(f"{item.lesson:02}  {entry.status:7}  {item.id:{width}}  {item.title}")
         print(f"{sum(entry.passed for _, entry in rows)} of {len(rows)} passed.")
 
 
@@ -111,11 +79,11 @@ def hint(
     """Show one more hint each time."""
     from helpers.checking import exercise, progress
 
-    with _reporting() as notes:
+    with reporting() as notes:
         hints = exercise(id).hints
         shown = hints[: number or progress.next_hint(id, len(hints), notes)]
         for k, text in enumerate(shown, start=1):
-            _say(f"Hint {k} of {len(hints)}: {text}\n")
+            say(f"Hint {k} of {len(hints)}: {text}\n")
         print("Ask again for the next." if len(shown) < len(hints) else "There are no more hints.")
 
 
@@ -123,24 +91,24 @@ def solution(id: Id) -> None:
     """Print a solution. Its explanation follows as a comment, so the output can be checked."""
     from helpers.checking import exercise
 
-    with _reporting():
+    with reporting():
         found = exercise(id)
         if found.solution is None:
-            _stop(1, f"This copy of the course has no solutions. Try `gpucourse hint {id}`.")
+            stop(1, f"This copy of the course has no solutions. Try `gpucourse hint {id}`.")
         mark = "#" if found.language == "python" else "//"
         comment = [f"{mark} {line}".rstrip() for line in (found.explanation or "").splitlines()]
-        _say("\n".join([found.solution.rstrip(), "", *comment]))
+        say("\n".join([found.solution.rstrip(), "", *comment]))
 
 
 def reset(id: Id) -> None:
     """Put the stub back in your notebook. A copy of your work is kept."""
     from helpers.checking import cells, exercise
 
-    with _reporting() as notes:
+    with reporting() as notes:
         done = cells.reset(exercise(id), notes)
-        _say(f"The stub of {id} is back in {done.notebook}.")
+        say(f"The stub of {id} is back in {done.notebook}.")
         for copy in done.copies:
-            _say(f"Your work is kept in {copy}.")
+            say(f"Your work is kept in {copy}.")
         print("If the notebook is open, choose File > Reload Notebook from Disk.")
 
 

@@ -54,6 +54,7 @@ def test_verdict_and_kind(row):
         ("gl-ssbo-add__ivec3_elements.comp", 3, "3-vector takes the room of 4"),
         ("gl-gradient__format_rgba8.comp", 3, "declared rgba8, and the host's image is rgba32f"),
         ("gl-gradient__uvec_coordinate.comp", 11, "must be signed"),
+        ("gl-gradient__no_half_texel.comp", None, "Every texel is off by (-0.0"),
         ("cl-transpose__plain_copy.cl", None, "transposed"),
     ],
 )
@@ -96,6 +97,12 @@ GRADIENT = "gl-gradient__ok_size8x4_helper.comp"
         ("signature", GRADIENT, ("rgba32f", "rgba16f")),
         ("signature", GRADIENT, ("binding = 0", "binding = 1")),
         ("compile", ADD, ("kernel void", "__global__ void")),
+        (
+            "compile",
+            ADD,
+            ("kernel", "#define A(x) x x x x x x\n" + "A(" * 14 + ";" + ")" * 14 + "kernel"),
+        ),
+        ("timeout", ADD, ("out[i] =", "for (uint k = 1; k; k += 2) out[i] = k +")),
         ("compile", ADD, ("kernel void", f'#include "{os.devnull}"\nkernel void')),
         ("compile", ADD, ("a[i] + b[i]", "a[i] − b[i]")),
         ("compile", SSBO, ("gl_GlobalInvocationID.x", "get_global_id(0)")),

@@ -163,6 +163,14 @@ def test_image(judge, old, new, kind, line, words):
     variations(judge, case, PAINT, old, new, kind, line, words)
 
 
+def test_volume_at_another_unit(judge):
+    shader = FILES["paint.comp"].replace("2D", "3D").replace("binding = 0", "binding = 2")
+    files = {"paint.comp": shader.replace("ivec2", "ivec3").replace(".xy", "")}
+    case = Call("f", Shader("paint.comp"), Texture(Out(np.ones((2, 4, 8, 1)))))
+    answer = "def f(shader, volume): volume.bind_to_image(2); shader.run(1, 4, 2)"
+    assert judge(".py", case, answer, files).passed
+
+
 FRAME = """def f(gl, link, kernel, pixels, texture):
     gl.finish()
     pixels.acquire()

@@ -10,6 +10,7 @@ import numpy as np
 
 from helpers import xray
 from helpers.sources import Source
+from helpers.xray.drawing.scene import scene_of
 from helpers.xray.errors import WrongCall
 
 QUICK_STEPS = 300_000
@@ -62,6 +63,15 @@ def group_counts(job: dict[str, Any], group: tuple[int, ...]) -> tuple[int, ...]
     return job["groups"] or tuple(-(-n // g) for n, g in zip(job["size"], group, strict=True))
 
 
+def _scene(trace: xray.Trace) -> dict[str, Any] | None:
+    """The X-ray's picture as plain data, for a notebook to draw."""
+    run = trace._run
+    try:
+        return scene_of(run, run.log, trace.counts) if run.log else None
+    except Exception:  # the verdict matters more than its picture
+        return None
+
+
 def _plain(run: Callable[[], xray.Trace], slots: dict[Any, Any]) -> dict[str, Any]:
     """`slots` maps the X-ray's key for each array to the checker's."""
     reply: dict[str, Any] = {"findings": [], "arrays": {}, "out_of_steps": False, "line": None}
@@ -76,6 +86,7 @@ def _plain(run: Callable[[], xray.Trace], slots: dict[Any, Any]) -> dict[str, An
             slots[key]: array.tobytes() for key, array in trace.arrays.items() if key in slots
         },
         "counts": asdict(trace.counts) if trace.clean else {},
+        "scene": _scene(trace) if trace.findings else None,
         "not_analysed": trace.not_analysed,
         "out_of_steps": "max_steps" in (trace.not_analysed or ""),
         "line": int(line[1]) if line else None,

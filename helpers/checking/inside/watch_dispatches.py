@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from ctypes import byref, c_int, c_uint, c_void_p
 from numbers import Integral
 from typing import Any
 
@@ -13,7 +14,7 @@ from helpers.checking.inside import analysis
 from helpers.checking.inside.watch import Watch, observe
 from helpers.checking.inside.watch_gl import Notes, known_of, read, texel_dtype, use
 from helpers.errors import GLError
-from helpers.glcalls import check_gl, local_size
+from helpers.glcalls import check_gl, gl_function, local_size
 from helpers.sources import Source
 
 _UNIFORM: Any = moderngl.Uniform
@@ -42,6 +43,15 @@ def _set_uniform(watch: Watch, real: Any, self: Any, data: Any) -> None:
     watch.notes_of(Notes).uniforms_set.add((self.program_obj, self.name))
 
 
+def _unit(program: Any, uniform: Any) -> int:
+    """Asked of the driver, since moderngl's `.value` is rubbish for an image3D."""
+    unit = c_int()
+    gl_function("glGetUniformiv", None, c_uint, c_int, c_void_p)(
+        program.glo, uniform.location, byref(unit)
+    )
+    return unit.value
+
+
 def _slots(program: Any) -> Iterator[tuple[Any, str]]:
     """The slots that a program uses, and its name for each."""
     for name in program:
@@ -52,9 +62,9 @@ def _slots(program: Any) -> Iterator[tuple[Any, str]]:
             yield ("uniform", member.binding), name
         elif type(member) is _UNIFORM and member.array_length == 1:
             if member.gl_type in _IMAGE_TYPES:
-                yield ("image", member.value), name
+                yield ("image", _unit(program, member)), name
             elif member.gl_type in _SAMPLER_TYPES:
-                yield ("texture", member.value), name
+                yield ("texture", _unit(program, member)), name
 
 
 def _bound_to(watch: Watch, program: Any, only_written: set[Any]) -> dict[Any, Any]:
