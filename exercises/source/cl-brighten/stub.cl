@@ -1,0 +1,4 @@
+kernel void brighten(global uchar *pixels, int amount, int n)
+{
+    // Your code here.
+}

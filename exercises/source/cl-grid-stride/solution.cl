@@ -1,0 +1,5 @@
+kernel void reverse(global const float *in, global float *out, int n)
+{
+    for (int i = get_global_id(0); i < n; i += get_global_size(0))
+        out[i] = in[n - 1 - i];
+}

@@ -1,0 +1,4 @@
+kernel void reverse(global const float *in, global float *out, int n)
+{
+    // Your code here.
+}

@@ -1,0 +1,32 @@
+import math
+
+from helpers.checking.spec import CTX, QUEUE, Call, Kernel
+
+
+def reference(x):
+    return x**3
+
+
+def within(n, max_bytes):
+    needed = math.ceil(n / (max_bytes // 4))
+
+    def verify(result, log):
+        for event in log:
+            if event.call == "allocate" and (size := event.details["nbytes"]) > max_bytes:
+                return (
+                    f"Line {event.line} makes a buffer of {size} bytes. The limit is {max_bytes}."
+                )
+        launches = sum(event.call == "launch" for event in log)
+        if launches != needed:
+            return f"That took {launches} launches. With pieces as large as fit, it takes {needed}."
+        return None
+
+    return verify
+
+
+def cases(rng):
+    for n, max_bytes in [(101, 160), (64, 128), (1, 4), (30, 4096), (23, 30)]:
+        x = rng.uniform(1.5, 4, n).astype("float32")
+        call = Call("cubes", CTX, QUEUE, Kernel("cube.cl"), x, max_bytes)
+        call.named(f"{n} floats, max_bytes = {max_bytes}")
+        yield call.returns(reference(x)).verify(within(n, max_bytes))

@@ -1,0 +1,16 @@
+import numpy as np
+
+from helpers.checking.spec import GL, Call, Shader, shapes
+
+
+def reference(width, height):
+    y, x = np.mgrid[:height, :width]
+    u, v = x / width, y / height
+    return np.dstack([1 - v, 0.5 * u, v, np.ones_like(u)])
+
+
+def cases(rng):
+    for width, height in [*shapes(16, 4), rng.integers(17, 60, 2).tolist()]:
+        call = Call("paint", GL, Shader("sunset.comp"), width, height)
+        call.named(f"width = {width}, height = {height}")
+        yield call.returns(reference(width, height)).covers((width, height))

@@ -1,0 +1,42 @@
+from helpers.checking.spec import Call
+
+GB = 10**9
+
+
+def device(is_gpu, units, memory=16, largest=4, group=1024):
+    return {
+        "is_gpu": is_gpu,
+        "max_compute_units": units,
+        "global_mem_size": memory * GB,
+        "max_mem_alloc_size": largest * GB,
+        "max_work_group_size": group,
+    }
+
+
+def picking(index):
+    def verify(result, log):
+        if result is None if index is None else result == index:
+            return None
+        return f"Your function returned {result!r}, and the right answer is {index}."
+
+    return verify
+
+
+def cases(rng):
+    cpu, gpu = device(False, 64), device(True, 20)
+    # The job is three buffers, of 1, 3 and 2 GB, in groups of 512. The first device is the best.
+    machines = {
+        "two GPUs that both fit": [device(True, 40), gpu],
+        "a GPU, and a CPU with more compute units": [gpu, cpu],
+        "a GPU whose groups are too small": [cpu, device(True, 80, group=256)],
+        "a GPU whose largest buffer is too small": [gpu, device(True, 80, largest=2), cpu],
+        "a GPU with room for each buffer, but not for all": [gpu, device(True, 80, memory=5)],
+        "a GPU that fits exactly": [device(True, 8, memory=6, largest=3, group=512), cpu],
+    }
+    buffers = [1 * GB, 3 * GB, 2 * GB]
+    for name, devices in machines.items():
+        order = rng.permutation(len(devices)).tolist()
+        for turn in (order, order[::-1]):
+            call = Call("choose", [devices[i] for i in turn], buffers, 512)
+            yield call.named(name).verify(picking(turn.index(0)))
+    yield Call("choose", [gpu, cpu], [5 * GB], 64).named("no device fits").verify(picking(None))

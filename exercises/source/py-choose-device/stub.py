@@ -1,0 +1,3 @@
+def choose(devices, buffers, group_size):
+    # Your code here.
+    raise NotImplementedError
