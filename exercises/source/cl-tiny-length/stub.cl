@@ -1,0 +1,7 @@
+__kernel void lengths(__global const float2 *v, __global float *out, int n)
+{
+    int i = get_global_id(0);
+    if (i >= n) return;
+    float2 a = v[i];
+    out[i] = sqrt(a.x * a.x + a.y * a.y);
+}

@@ -1,0 +1,26 @@
+import numpy as np
+
+from helpers.checking.spec import GL, Call, Shader
+
+
+def reference(position, velocity, dt, steps):
+    position, velocity = position.astype(float), velocity.astype(float)
+    for _ in range(steps):
+        position += velocity * dt / 2
+        ends = np.pad(position, [(1, 1), (0, 0)], "edge")
+        velocity += (ends[:-2] - 2 * position + ends[2:]) * dt
+        position += velocity * dt / 2
+    return position
+
+
+def read_once(result, log):
+    reads = sum(event.call == "download" for event in log)
+    return f"The beads were read back {reads} times. Once is enough." if reads > 1 else None
+
+
+def cases(rng):
+    for n, steps in [(65, 3), (1, 1), (131, 2)]:
+        position, velocity = rng.standard_normal((2, n, 4), np.float32)
+        given = position, velocity, float(rng.uniform(0.2, 0.4)), steps
+        call = Call("simulate", GL, Shader("kick.comp"), Shader("drift.comp"), *given)
+        yield call.returns(reference(*given), atol=1e-4).covers(n).verify(read_once)

@@ -1,0 +1,7 @@
+import moderngl
+import numpy as np
+
+
+def simulate(gl, kick, drift, position, velocity, dt, steps):
+    # Your code here.
+    raise NotImplementedError

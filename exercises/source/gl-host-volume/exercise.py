@@ -1,0 +1,15 @@
+import numpy as np
+
+from helpers.checking.spec import GL, Call, Shader
+
+
+def reference(width, height, depth):
+    z, y, x = np.indices((depth, height, width))
+    return x + 100.0 * y + 10000.0 * z
+
+
+def cases(rng):
+    odd = tuple(int(2 * n + 1) for n in rng.permutation(7)[:3] + 1)
+    for size in [(9, 5, 3), (1, 1, 1), (3, 6, 11), odd]:
+        call = Call("make_volume", GL, Shader("label.comp"), *size)
+        yield call.returns(reference(*size), rtol=0, atol=0.01).covers(size)

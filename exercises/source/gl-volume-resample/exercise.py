@@ -1,0 +1,19 @@
+import numpy as np
+
+from helpers.checking.spec import GLSL, Out, Texture
+
+
+def interpolated(scan, size):
+    for axis, new in enumerate(size[::-1]):
+        old = scan.shape[axis]
+        at = np.clip((np.arange(new) + 0.5) * old / new - 0.5, 0, old - 1)
+        weights = np.maximum(1 - np.abs(at[:, None] - np.arange(old)), 0)
+        scan = np.moveaxis(np.tensordot(weights, scan, (1, axis)), 0, axis)
+    return scan
+
+
+def cases(rng):
+    for old, new in [((6, 5, 7), (6, 5, 7)), ((7, 6, 3), (9, 5, 10)), ((4, 9, 5), (1, 1, 1))]:
+        scan = rng.random((*old[::-1], 1))
+        result = Out(interpolated(scan, new), atol=0.02)  # a GPU's weights have only 8 bits
+        yield GLSL(new, textures={0: Texture(scan, linear=True)}, images={1: result})
