@@ -12,7 +12,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).resolve().parent.parent / "tests")
+# In place of this folder, whose own xray.py would hide tests/xray.
+sys.path.pop(0)
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from xray import mutations
 

@@ -70,13 +70,13 @@ class Struct:
 
 @dataclass(frozen=True)
 class Opaque:
-    """An image, a texture, an event, a string or void."""
+    """An image, a texture, a string or void."""
 
     name: str
 
 
 Type = Number | Pointer | Array | Struct | Opaque
-VOID = Opaque("void")
+VOID, STRING = Opaque("void"), Opaque("string")
 
 _OPENCL_ALIASES = {
     "size_t": "ulong", "ptrdiff_t": "long", "intptr_t": "long", "uintptr_t": "ulong",

@@ -7,9 +7,9 @@ EXPANSION = 200_000
 NESTING = 64
 #: Levels of the syntax tree, which a long `a + b + ...` or `else if` chain also deepens.
 TREE_DEPTH = 200
-WORK_ITEMS = 1 << 21
+WORK_ITEMS = 1 << 20
 #: All buffers, images, local and private arrays together.
-MEMORY_BYTES = 128 << 20
+MEMORY_BYTES = 64 << 20
 ACCESSES = 12_000_000
 #: Members or elements in one struct or array that is copied as a whole.
 AGGREGATE = 4096

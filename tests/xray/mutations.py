@@ -1,5 +1,6 @@
 """Damaged copies of real kernels, and a launch for whatever they turn out to declare."""
 
+import json
 import random
 import re
 from functools import cache
@@ -11,6 +12,8 @@ import helpers
 from helpers import xray
 from helpers.sources import Source
 from helpers.xray.api import SURPRISE
+from helpers.xray.drawing.geometry import arrange
+from helpers.xray.drawing.scene import scene_of
 from helpers.xray.errors import WrongCall
 
 STEPS = 20_000
@@ -112,6 +115,8 @@ def outcome(text, language, seed):
         trace = launch(text, language, seed)
     except (xray.SourceError, xray.NotAnalysed, WrongCall) as error:
         return "surprise" if SURPRISE in str(error) else "refused", str(error)
+    if trace._run.log:
+        json.dumps(arrange(scene_of(trace._run, trace._run.log, trace.counts)))
     if SURPRISE in (trace.not_analysed or ""):
         return "surprise", trace.not_analysed
     return "faults" if trace.findings else "clean" if trace.clean else "refused", repr(trace)

@@ -69,7 +69,7 @@ class _Influence:
         return reads
 
     def targets(self, node: Node) -> set[str]:
-        name = node.text if node.kind == "declarator" else node.root_name()
+        name = node.text if node.kind in ("declarator", "pointer_to_array") else node.root_name()
         if name is None:
             return {MEMORY}
         indexed = any(part.kind in ("index", "size") for part in node.walk())

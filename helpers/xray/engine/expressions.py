@@ -4,7 +4,17 @@ import re
 
 import numpy as np
 
-from helpers.xray.datatypes import BOOL, INT, ULONG, Array, Number, Opaque, Pointer, Struct, number
+from helpers.xray.datatypes import (
+    BOOL,
+    INT,
+    STRING,
+    ULONG,
+    Array,
+    Number,
+    Pointer,
+    Struct,
+    number,
+)
 from helpers.xray.engine.declarations import base_type, initial_value, written_type
 from helpers.xray.engine.locate import locate
 from helpers.xray.engine.machine import EXPRESSIONS, Machine, handles
@@ -64,7 +74,7 @@ def _number(m: Machine, node: Node) -> Value:
 
 @handles(EXPRESSIONS, "string")
 def _string(m: Machine, node: Node) -> Value:
-    return Value(Opaque("string"), None)
+    return Value(STRING, None)
 
 
 @handles(EXPRESSIONS, "braces", "designated")

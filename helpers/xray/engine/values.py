@@ -10,6 +10,7 @@ from helpers.xray.datatypes import (
     BOOL,
     INT,
     LONG,
+    STRING,
     VOID,
     Array,
     Number,
@@ -150,6 +151,8 @@ def convert(value: Value, type_: Type) -> Value:
         return value
     if isinstance(source, Array) and type_ == Array(source.element, None):
         return value
+    if source == STRING:
+        raise NotAnalysed("the X-ray takes strings only as arguments of printf")
     raise Mismatch("the types here do not match")
 
 

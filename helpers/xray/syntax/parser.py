@@ -249,13 +249,13 @@ def _fold(node: Node) -> int:
 
 def _condition(words: list[Word]) -> int:
     """The value of an #if, in which a name that is not a macro counts as 0."""
-    line = words[0].line if words else 0
+    line = words[0].line
     texts = ["0" if word.text.isidentifier() else word.text for word in words]
     wrapped = [Word(text, line) for text in ("int", "x", "=", "(", *texts, ")", ";")]
     try:
         return _fold(_tree(wrapped, "opencl").kids[0].kids[1].kids[1])
     except (SourceError, ValueError, KeyError, ZeroDivisionError):
-        raise SourceError(line or None, "this #if is not a whole-number expression") from None
+        raise SourceError(line, "this #if is not a whole-number expression") from None
 
 
 @lru_cache(maxsize=32)

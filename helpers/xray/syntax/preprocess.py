@@ -102,6 +102,8 @@ class _Preprocessor(pcpp.Preprocessor):
             "".join(token.value for token in tokens),
         )
         values = [t.value for t in self.expand_macros(self.tokenize(text)) if t.value.strip()]
+        if not values:
+            raise SourceError(self.line, "this #if has no condition")
         return self.condition([Word(value, self.line) for value in values]), None
 
     def include(self, *_: Any) -> Any:

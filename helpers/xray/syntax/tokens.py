@@ -80,13 +80,18 @@ def _tidy_opencl(words: list[Word]) -> Iterator[Word]:
 
 
 def _tidy_glsl(words: list[Word]) -> Iterator[Word]:
-    """Precision changes nothing here: everything is computed at full precision."""
-    skipping = False
-    for word in words:
-        skipping = skipping or word.text == "precision"
-        if not skipping and word.text not in ("highp", "mediump", "lowp", "precise", "invariant"):
-            yield word
-        skipping = skipping and word.text != ";"
+    """Drops hints such as [[unroll]], and precision: everything is computed at full precision."""
+    at = 0
+    while at < len(words):
+        text = words[at].text
+        if text == "[" and words[at + 1 : at + 2] == [words[at]]:
+            at = _after_brackets(words, at)
+        elif text == "precision":
+            at += 4  # precision highp float;
+        else:
+            if text not in ("highp", "mediump", "lowp", "precise", "invariant"):
+                yield words[at]
+            at += 1
 
 
 def _character(word: Word) -> str:

@@ -1,0 +1,58 @@
+"""The picture in a real JupyterLab."""
+
+import pytest
+from playwright.sync_api import expect
+from xray.launches import ANSWERS
+
+pytestmark = pytest.mark.browser
+
+SOURCE = (ANSWERS / "cl-reduce-sum__no_barrier_after_load.cl").read_text(encoding="utf-8")
+SOURCE = SOURCE.replace("s];", "s];  // <img src=x> $a$")
+SET_UP = f"""%load_ext helpers
+import numpy as np
+from ipywidgets.widgets.widget import _instances
+from helpers import xray
+source = {SOURCE!r}
+args = np.ones(64, np.float32), np.zeros(1, np.float32), xray.Local(256), 64"""
+CELLS = [SET_UP, "xray.opencl(source, 64, 64, *args)", "print('open:', len(_instances))"]
+
+
+def test_the_slider_needs_no_kernel_and_reruns_leave_no_widgets(lab, tmp_path):
+    lab.new(CELLS)
+    lab.run_all()
+    expect(lab.cell(2)).to_contain_text("open: 2", timeout=60_000)  # the picture and its layout
+    for index in (1, 1, 1, 2):
+        lab.run(index)
+    assert lab.output(2).strip() == "open: 2"
+    assert not lab.complaints()
+
+    picture = lab.page.locator(".xray")
+    picture.scroll_into_view_if_needed()
+    box = picture.bounding_box()
+    assert box["width"] <= 1200 and box["height"] <= 640
+    expect(picture.locator(".xray-code").nth(1)).to_contain_text("// <img src=x> $a$")
+    picture.screenshot(path=tmp_path / "xray.png")
+
+    scratch = picture.locator("[data-name=scratch]")
+    reads, caption = scratch.locator(".xray-read.xray-now"), picture.locator(".xray-phase")
+    ring = scratch.locator(".xray-ring").first
+    expect(caption).to_have_text("phase 1 of 7: from the start to the barrier on line 9")
+    expect(reads).to_have_attribute("data-count", "64")
+    centre = ring.bounding_box()
+    lab.page.mouse.move(centre["x"] + centre["width"] / 2, centre["y"] + centre["height"] / 2)
+    expect(picture.locator(".xray-tip")).to_have_text("line 8: work-item 0 reads scratch[32]")
+
+    (kernel,) = lab.server.kernels()
+    kernel.suspend()
+    try:
+        slider = picture.get_by_role("slider", name="Barrier phase")
+        slider.press("ArrowRight")
+        expect(caption).to_contain_text("phase 2 of 7")
+        expect(reads).to_have_attribute("data-count", "32")
+        expect(ring).to_have_class("xray-ring xray-past")
+        slider.click(position={"x": 2, "y": 8})
+        expect(reads).to_have_attribute("data-count", "127")
+        picture.locator(".xray-verdict").click()
+        expect(caption).to_contain_text("phase 1 of 7")
+    finally:
+        kernel.resume()
