@@ -18,8 +18,8 @@ _FORMS = [
 _LINK_ERROR = r"(?im)^.*(?:error:|error \w+:|undefined|unresolved|cannot find symbol).*$"
 
 
-def first_error(log: str, text: str) -> CompileError:
-    """The error to show for source `text`, whose build failed with `log`."""
+def first_error(log: str, text: str, added_lines: int = 0) -> CompileError:
+    """The error to show for source `text`, whose build with `added_lines` in front gave `log`."""
     lines = text.split("\n")
     matches = [match for form in _FORMS if (match := re.search(form, log, re.MULTILINE))]
     if not matches:
@@ -28,8 +28,9 @@ def first_error(log: str, text: str) -> CompileError:
         return CompileError(cause.strip().removeprefix("error: "), None, None, "", log)
     found = min(matches, key=lambda match: match.start()).groupdict()
     # An error at the end of the file is reported on the line after it.
-    line = max(1, min(int(found["line"]), len(text.rstrip().split("\n"))))
-    column = int(found.get("column") or 0) if line == int(found["line"]) else 0
+    reported = int(found["line"]) - added_lines
+    line = max(1, min(reported, len(text.rstrip().split("\n"))))
+    column = int(found.get("column") or 0) if line == reported else 0
     shown = lines[line - 1].rstrip()
     cause = found["cause"].strip()
     # Mesa counts columns after squeezing out spaces, so a quoted name is the better guide.

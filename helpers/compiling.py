@@ -37,14 +37,14 @@ def _prepared(source: Any, defines: dict[str, object]) -> Source:
     return Source(text, {**given.defines, **{name: str(value) for name, value in defines.items()}})
 
 
-def _explained(log: str, text: str) -> CompileError:
+def _explained(log: str, text: str, added_lines: int = 0) -> CompileError:
     """Drivers blame something unrelated for a pasted look-alike character, so name it first."""
     for number, line in enumerate(_blank_comments(text).split("\n"), start=1):
         for column, character in enumerate(line, start=1):
             if character in _LOOKALIKES:
                 cause = f"This is {_LOOKALIKES[character]}."
                 return CompileError(cause, number, column, text.split("\n")[number - 1], log)
-    return first_error(log, text)
+    return first_error(log, text, added_lines)
 
 
 def compile_opencl(source: Any, ctx: cl.Context | None = None, **defines: object) -> cl.Program:
@@ -59,7 +59,9 @@ def compile_opencl(source: Any, ctx: cl.Context | None = None, **defines: object
             return program.build()
     except cl.Error as error:
         log = str(error)
-    raise _explained(log.split("Build on <", 1)[-1].split("\n(options:")[0], prepared.text)
+    log = log.split("Build on <", 1)[-1].split("\n(options:")[0]
+    added_lines = prepared.for_opencl().count("\n") - prepared.text.count("\n")
+    raise _explained(log, prepared.text, added_lines)
 
 
 def kernels_of(program: cl.Program) -> dict[str, cl.Kernel]:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-#: Ends the macros that are put in front of an OpenCL program, and restarts its line numbers.
-DEFINES_END = "#line 1\n"
+#: Ends the macros that are put in front of an OpenCL program. It is no `#line`, which NVIDIA's
+#: compiler ignores in its messages.
+DEFINES_END = "// end of macros\n"
 
 
 @dataclass(frozen=True)
