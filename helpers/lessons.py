@@ -85,8 +85,10 @@ def _peak_mb(pid: int) -> float:
     return getattr(memory, "peak_wset", memory.rss) / 2**20
 
 
-def execute(path: Path, on_cell: Callable[[int, int], None] | None = None) -> Outcome:
-    """Run a notebook in its own folder, changing no file. `on_cell(done, all)` shows progress."""
+def execute(
+    path: Path, on_cell: Callable[[int, int], None] | None = None, folder: Path | None = None
+) -> Outcome:
+    """Run a notebook in `folder`, or its own, changing no file. Calls `on_cell(done, all)`."""
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
@@ -123,7 +125,7 @@ def execute(path: Path, on_cell: Callable[[int, int], None] | None = None) -> Ou
         # Its own progress folder, so that running an exercise notebook marks nothing as done.
         env = {**os.environ, "GPUCOURSE_STATE": scratch}
         try:
-            client.execute(cwd=str(path.parent), env=env, cleanup_kc=True)
+            client.execute(cwd=str(folder or path.parent), env=env, cleanup_kc=True)
         except CellExecutionError as error:
             cause = f"{error.ename}: {error.evalue}"
         except CellTimeoutError:

@@ -156,7 +156,8 @@ function render({ model, el }) {
       painting = before.then(() => paint(reply, buffers[0])).catch(console.error);
       before.then(advance);
     } else {
-      rate.textContent = reply.type === "error" ? "Stopped by an error" : "Interrupted";
+      const why = reply.type === "error" ? "Stopped by an error" : "Interrupted";
+      painting = painting.then(() => (rate.textContent = why));
       root.dataset.state = reply.type;
       stale = false;
       setPlaying(false);
