@@ -78,7 +78,7 @@ class _Bridge(anywidget.AnyWidget):
             parts += buffers
             if not reply.get("part"):  # with subshells, this is another thread
                 future.get_loop().call_soon_threadsafe(
-                    lambda: future.done() or future.set_result(reply)
+                    lambda: None if future.done() else future.set_result(reply)
                 )
 
     async def ask(

@@ -26,12 +26,9 @@ def outputs(lab, index):
     return json.dumps(lab.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells[{index}].outputs"))
 
 
-def run_to_the_end(lab):
-    """The command returns at the first error, while the cells behind it still run."""
+def run_afresh(lab):
     lab.command("notebook:clear-all-cell-outputs")
     lab.run_all()
-    done = "cell => cell.cell_type != 'code' || cell.execution_count"
-    lab.page.wait_for_function(f"{NOTEBOOK}.model.toJSON().cells.every({done})", polling=200)
 
 
 def escapes(z, c, limit, radius):
@@ -60,7 +57,7 @@ def test_run_all_then_slide_drag_and_zoom(lab):
     elsewhere = []
     lab.page.on("request", lambda request: elsewhere.append(request.url))
     lab.open("18")
-    run_to_the_end(lab)
+    run_afresh(lab)
     assert not lab.complaints()
     for index, source in enumerate(SOURCES):
         if source.startswith(("%%wgsl", "%%browser")):
@@ -102,7 +99,7 @@ def test_a_browser_without_webgpu_is_told_what_to_do(browser, lab_server):
     plain = browser.browser_type.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
     with Lab(plain, lab_server) as lab:
         lab.open("18")
-        run_to_the_end(lab)
+        run_afresh(lab)
         assert not lab.complaints()
         assert "enable-unsafe-webgpu" in outputs(lab, index_of("%load_ext"))
         last = outputs(lab, index_of("%%browser\ncontrols"))

@@ -1,13 +1,17 @@
 """The CUDA magics, with stand-ins for the GPU, and lesson 17's recording."""
 
+import base64
+import io
 import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from PIL import Image
 from support import fake_cuda
 
 from helpers import paths, recordings, replay
@@ -156,3 +160,21 @@ def test_the_recording_is_of_the_lesson_as_it_stands():
     else:
         assert "NVIDIA" in recording.device
         assert set(recording.data) == set(map(replay.key, gpu_cells())), "Record it again."
+
+
+def saved_mandelbrots(lesson):
+    cells = json.loads(next(LESSON.parent.glob(f"{lesson}_*.ipynb")).read_bytes())["cells"]
+    bundles = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    files = [
+        base64.b64decode("".join(data["image/png"])) for data in bundles if "image/png" in data
+    ]
+    pictures = [np.asarray(Image.open(io.BytesIO(file))) for file in files]
+    return [picture for picture in pictures if picture.shape == (600, 800)]
+
+
+def test_the_pictures_are_lesson_03s():
+    """OpenCL's, which the lesson holds CUDA's to, and CUDA's own from the recording."""
+    original, pictures = saved_mandelbrots("03")[0], saved_mandelbrots("17")
+    assert len(pictures) == (2 if recordings.load(RECORDING) else 1)
+    for picture in pictures:
+        assert (picture[::-1] != original).mean() < 0.01  # a texture's first row is its bottom

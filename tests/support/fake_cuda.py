@@ -45,6 +45,8 @@ def as_opencl(code):
     code = code.replace('extern "C" __global__', "kernel").replace("powf", "pow")
     code = re.sub(r"((?:const )?\w+ \*\w+[,)])", r"global \1", code)
     code = re.sub(r"make_(\w+)", r"(\1)", code).replace("unsigned char", "uchar")
+    # Intel's CPU runtime gives wrong counts when this choice follows the loop.
+    code = re.sub(r"= (count < limit) \? (.*) : 0;", r"= (\1) * (\2);", code)
     for name, function in BUILT_INS.items():
         for axis, letter in enumerate("xyz"):
             code = code.replace(f"{name}.{letter}", f"((int){function}({axis}))")
