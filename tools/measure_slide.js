@@ -16,14 +16,20 @@ async (key) => {
   const cells = panel.content.widgets.filter((cell) => cell.hasClass("jp-deck-mod-onscreen"));
   const footer = document.querySelector(".gpu-deck-footer");
   const drawn = (cell) =>
+    cell.inputHidden ||
     cell.node.querySelector(cell.model.type === "markdown" ? ".jp-RenderedMarkdown > *" : ".cm-line");
+  const isPicture = (output) => Object.keys(output.data).some((type) => type.startsWith("image/"));
+  const picturesShow = (cell) =>
+    cell.model.type !== "code" ||
+    cell.outputHidden ||
+    cell.outputArea.widgets.every((shown, i) => !isPicture(cell.model.outputs.get(i)) || shown.node.offsetHeight > 20);
 
   await Promise.all(cells.map((cell) => cell.ready));
   await Promise.allSettled(cells.flatMap((c) => [...c.node.querySelectorAll("img")].map((i) => i.decode())));
   for (let last, still = 0, frames = 0; still < 1 && frames < 300; frames++) {
     await new Promise(requestAnimationFrame);
     const now = JSON.stringify(stage.getBoundingClientRect());
-    still = now === last && cells.every(drawn) ? still + 1 : 0;
+    still = now === last && cells.every(drawn) && cells.every(picturesShow) ? still + 1 : 0;
     last = now;
   }
 
@@ -38,6 +44,7 @@ async (key) => {
     const cut = node.scrollWidth > node.clientWidth + 2 || node.scrollHeight > node.clientHeight + 2;
     if (cut && /auto|scroll/.test(getComputedStyle(node).overflow)) overflow.push(`${name} scrolls`);
   }
+  if (!cells.every(picturesShow)) overflow.push("a picture does not show");
   return {
     number: Number(footer.dataset.slide),
     opening: cells[0].model.sharedModel.getSource().split("\n")[0].slice(0, 70),

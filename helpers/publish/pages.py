@@ -22,6 +22,7 @@ from helpers.publish import colours, prose
 
 PICTURES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/svg+xml": ".svg"}
 DIAGRAM_BITS = 3.5  # a picture whose greys have less entropy is a plot or a diagram
+PARSER = "html.parser"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 NO_STILL = '<p class="absent">This output is live. Open the lesson in JupyterLab to use it.</p>'
 
@@ -99,6 +100,11 @@ class Page:
             tag.insert(0, str(tag.get("alt", "")))
             tag.unwrap()
 
+    def _linked(self, soup: BeautifulSoup, attachments: Mapping[str, Any]) -> str:
+        for tag in soup.select("a[href], img"):
+            self._relink(tag, "href" if tag.name == "a" else "src", attachments)
+        return str(soup)
+
     def _name_headings(self, soup: BeautifulSoup) -> None:
         for heading in soup.select("h1, h2, h3, h4"):
             text = heading.get_text()
@@ -113,11 +119,9 @@ class Page:
                 self.summary = " ".join(opening.get_text().split()) if opening else ""
 
     def prose(self, markdown: str, attachments: Mapping[str, Any] | None = None) -> str:
-        soup = BeautifulSoup(prose.render(markdown, self.problems), "html.parser")
+        soup = BeautifulSoup(prose.render(markdown, self.problems), PARSER)
         self._name_headings(soup)
-        for tag in soup.select("a[href], img"):
-            self._relink(tag, "href" if tag.name == "a" else "src", attachments or {})
-        return f'<div class="prose">{soup}</div>'
+        return f'<div class="prose">{self._linked(soup, attachments or {})}</div>'
 
     def _picture(self, output: Any, mime: str) -> str:
         name, data = self._store(mime, output.data[mime])
@@ -138,7 +142,8 @@ class Page:
             return _text("\n".join(output.traceback), "stderr")
         data = output.data
         if "text/html" in data and WIDGET not in data:
-            return f'<div class="html">{data["text/html"]}</div>'
+            html = self._linked(BeautifulSoup(data["text/html"], PARSER), {})
+            return f'<div class="html">{html}</div>'
         if mime := next((mime for mime in PICTURES if mime in data), None):
             return self._picture(output, mime)
         if markdown := data.get("text/markdown") or data.get("text/latex"):
@@ -152,7 +157,11 @@ class Page:
             html = self.prose(cell.source, cell.get("attachments"))
         else:
             outputs = "".join(f'<div class="output">{self._output(o)}</div>' for o in cell.outputs)
-            html = f'<div class="cell">{colours.cell(cell.source)}{outputs}</div>'
+            code = colours.cell(cell.source)
+            if cell.metadata.get("jupyter", {}).get("source_hidden"):
+                opening = escape(cell.source.splitlines()[0].removeprefix("# "))
+                code = f"<details><summary>{opening}</summary>{code}</details>"
+            html = f'<div class="cell">{code}{outputs}</div>'
         self.blocks.append(Block(html, slide_type(cell)))
 
 

@@ -136,7 +136,7 @@ def test_the_mouse_is_right_on_a_shrunken_slide(live_deck, server):
     view.slide(view.sliders()[0], 0.7)
     deck.press("PageDown")
     deck.press("Shift+Enter")
-    panned, knob = map(float, deck.lab.cell(3).locator(".jp-OutputArea pre").inner_text().split())
+    panned, knob = map(float, page.locator(".jp-RenderedText pre").inner_text().split())
     assert panned == pytest.approx(-0.25, abs=0.02)
     assert knob == pytest.approx(70, abs=2)
     counts = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells.map((c) => c.execution_count ?? 0)")

@@ -122,6 +122,14 @@ def test_links_lead_to_pages_or_become_text():
     assert len(built.problems) == 1
 
 
+def test_collapsed_code_is_folded_and_links_in_outputs_work():
+    output = new_output("display_data", {"text/html": '<a href="../notebooks/00_a.ipynb">a</a>'})
+    hidden = {"jupyter": {"source_hidden": True}}
+    page, _ = export(new_code_cell("# Draws it\ndraw()", outputs=[output], metadata=hidden))
+    assert page.select_one(".cell > details:has(pre) > summary").text == "Draws it"
+    assert page.select_one(".cell > .output a")["href"] == "00_a.html"
+
+
 def test_slides_have_fragments_and_notes_and_the_site_has_neither():
     kinds = ["slide", "", "notes", "fragment", "skip", "subslide"]
     cells = [typed(kind, f"cell{k}") for k, kind in enumerate(kinds)]

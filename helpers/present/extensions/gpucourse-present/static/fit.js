@@ -2,7 +2,7 @@
 
 /**
  * Lay `stage` out as on a 1280×720 screen, shrunk if need be until all of it shows.
- * Its style sheet turns the --stage-* properties into a width and a transform.
+ * Its style sheet turns the --stage-* properties into a width, a transform and a zoom.
  * The share of full size that is left goes into `data-fit`.
  */
 globalThis.fitSlide = (stage) => {
@@ -16,8 +16,10 @@ globalThis.fitSlide = (stage) => {
     set("width", `${Math.floor(width / fit)}px`);
     return stage.scrollHeight * fit <= height && stage.scrollWidth <= stage.clientWidth + 1;
   };
+  // Pictures are drawn for a reader at a desk, so they take whatever room is left.
+  const growths = stage.querySelector("img, canvas, svg") ? [1.6, 1.45, 1.3, 1.15, 1] : [1];
   let fit = 1;
-  if (!fits(fit)) {
+  if (!growths.some((growth) => (set("pictures", growth), fits(fit)))) {
     let tooLarge = fit;
     for (fit = SMALLEST; tooLarge - fit > 0.01 * fit; ) {
       const middle = Math.sqrt(fit * tooLarge);

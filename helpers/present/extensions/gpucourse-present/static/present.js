@@ -50,6 +50,7 @@ export function present(app, notebooks, NotebookActions) {
     last: (panel) => goTo(panel, position(panel.content).steps.at(-1)),
     run: runStep,
     runAll: (panel) => run(panel, [panel.content.widgets.length]),
+    code: (panel) => panel.toggleClass("gpu-pictures-only"),
     notes: () => (openNotes(onKey), schedule()),
     fullScreen: () =>
       document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
@@ -59,7 +60,7 @@ export function present(app, notebooks, NotebookActions) {
   const keys = {
     " ": "next", ArrowRight: "next", ArrowDown: "next",
     "Shift  ": "back", ArrowLeft: "back", ArrowUp: "back",
-    Home: "first", End: "last", a: "runAll", n: "notes", f: "fullScreen", q: "leave",
+    Home: "first", End: "last", a: "runAll", c: "code", n: "notes", f: "fullScreen", q: "leave",
   };
 
   function onKey(event) {
@@ -82,7 +83,7 @@ export function present(app, notebooks, NotebookActions) {
   const title = footer.appendChild(document.createElement("span"));
   const buttons = {
     back: "‹ Back", next: "Next ›", run: "Run (Shift+Enter)", runAll: "Run all (A)",
-    notes: "Notes (N)", fullScreen: "Full screen (F)", leave: "Leave (Q)",
+    code: "Code (C)", notes: "Notes (N)", fullScreen: "Full screen (F)", leave: "Leave (Q)",
   };
   for (const [action, textContent] of Object.entries(buttons)) {
     const button = footer.appendChild(Object.assign(document.createElement("button"), { textContent }));
