@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PEERS = ("numpy", "pyopencl", "torch", "cupy", "copy")
-WIDEST_LINEAR = 300  # bars that differ by more than this factor get a logarithmic axis
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,11 @@ class Panel:
 
 
 def _label(row: dict[str, Any], api: str | None) -> str:
-    if "rung" not in row or row["case"] == "interop":
+    if row["case"] == "interop":
         return row["name"]
-    label = f"GLSL {row['rung']}" if api is None and row["api"] == "glsl" else row["rung"]
+    label = row.get("rung") or row["name"].partition("_")[0]
+    if api is None and row.get("api") == "glsl":
+        label = f"GLSL {label}"
     return f"{label}, {row['variant']}" if "variant" in row else label
 
 
@@ -45,8 +46,7 @@ def _panel(report: dict[str, Any], case: str, title: str, api: str | None = None
 def _draw(ax: Axes, case: str, panel: Panel, colour: str, lines: int) -> None:
     rates = [rate(case, panel.size, ms) for ms in panel.times.values()]
     peer = [case != "interop" and label.lower().startswith(PEERS) for label in panel.times]
-    log = max(rates) > WIDEST_LINEAR * min(rates) and RATES[case].limit is None
-    bars = ax.barh(list(panel.times), rates, color=["0.6" if p else colour for p in peer], log=log)
+    bars = ax.barh(list(panel.times), rates, color=["0.6" if p else colour for p in peer])
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
     texts = [format_ms(ms) for ms in panel.times.values()]
     ax.bar_label(bars, texts, padding=3, fontsize=9, bbox=backing)
@@ -55,8 +55,7 @@ def _draw(ax: Axes, case: str, panel: Panel, colour: str, lines: int) -> None:
     if kind and limit:
         ax.axvline(limit, color="black", linestyle="--", linewidth=1, zorder=0)
         ax.text(limit, -0.6, f"{LIMIT_NAMES[kind]} ", ha="right", va="bottom", fontsize=9)
-    end = max(*rates, limit)
-    ax.set_xlim(min(rates) / 2 if log else 0, end * (8 if log else 1.3))
+    ax.set_xlim(0, 1.3 * max(*rates, limit))
     ax.set_ylim(lines - 0.4, -1.3)
     size = " × ".join(f"{length:,}" for length in panel.size)
     ax.set_title(f"{panel.title}\n{case}, {size}", fontsize=10, loc="left")

@@ -16,6 +16,8 @@ from helpers.compiling import compile_opencl, kernels_of
 from helpers.errors import Unavailable
 
 GIB = 2**30
+#: What a scale needs: its largest buffer, and free memory on the host.
+NEEDS = {"large": (GIB, 8 * GIB), "medium": (GIB // 4, 2 * GIB)}
 POISON = np.uint8(0xFF)  # a NaN as a float, and -1 as an int
 
 
@@ -68,10 +70,15 @@ class Rig:
         """The largest problems that suit this device and this host."""
         if not self.on_gpu:
             return "small"
-        roomy = self.device.global_mem_size >= 11 * GIB and self.device.max_mem_alloc_size >= GIB
-        if roomy and not self.device.host_unified_memory:
-            return "large" if psutil.virtual_memory().total >= 15 * GIB else "medium"
-        return "medium" if self.device.global_mem_size >= 3 * GIB else "small"
+        memory, discrete = self.device.global_mem_size, not self.device.host_unified_memory
+        if discrete and memory >= 11 * GIB and self.has_room("large"):
+            return "large"
+        return "medium" if memory >= 3 * GIB and self.has_room("medium") else "small"
+
+    def has_room(self, scale: str) -> bool:
+        buffer, host = NEEDS.get(scale, (0, 0))
+        fits_device = not self.has_opencl or self.device.max_mem_alloc_size >= buffer
+        return fits_device and psutil.virtual_memory().available >= host
 
     def kernels(self, file: str, queue: Any = None, **settings: int) -> dict[str, Any]:
         """A file's kernels. Settings that need too much local memory are refused here."""

@@ -26,6 +26,10 @@ SECONDS = 0.25  # of timing, for each row
 SLOW_MS = 1000  # a row slower than this is timed once
 
 
+class _LeftOut(Exception):
+    """Carries news of a missing driver past the tuner, which would pass over an Unavailable."""
+
+
 def _settings(entry: Entry, problem: Problem) -> Settings:
     candidates = [dict(c) for c in dict.fromkeys(tuple(c.items()) for c in entry.candidates)]
     if len(candidates) == 1:
@@ -45,10 +49,6 @@ def _settings(entry: Entry, problem: Problem) -> Settings:
         return tune(prepare, candidates, seconds=0.03).best
     except _LeftOut:
         raise refusals[0] from None
-
-
-class _LeftOut(Exception):
-    """Carries news of a missing driver past the tuner, which would pass over an Unavailable."""
 
 
 def _time(job: Job, seconds: float) -> Timing:
@@ -144,6 +144,8 @@ def run(
         except Unavailable:
             rig.device  # noqa: B018  (raises with OpenCL's cause and fix)
             raise
+    if scale and not rig.has_room(scale):
+        raise Unavailable(f"The {scale} problems do not fit in memory.", "choose a smaller --scale")
     report: dict[str, Any] = {
         "device": device,
         "driver": driver,

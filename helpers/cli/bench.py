@@ -7,17 +7,14 @@ from typing import Annotated
 
 import typer
 
+from helpers.cli._output import say, stop
+
 
 class Scale(StrEnum):
     tiny = "tiny"
     small = "small"
     medium = "medium"
     large = "large"
-
-
-def _fail(message: str, code: int) -> typer.Exit:
-    typer.echo(message, err=True)
-    return typer.Exit(code)
 
 
 def bench(
@@ -43,12 +40,12 @@ def bench(
     from helpers.errors import Unavailable
 
     if unknown := [case for case in cases or [] if case not in CASES]:
-        raise _fail(f"There is no case {unknown[0]!r}. Choose from {', '.join(CASES)}.", 2)
+        stop(2, f"There is no case {unknown[0]!r}. Choose from {', '.join(CASES)}.")
     try:
         if plot:
             plot.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise _fail(f"Cannot make the folder {plot}: {error.strerror}.", 2) from None
+        stop(2, f"Cannot make the folder {plot}: {error.strerror}.")
     try:
         report = runner.run(
             list(dict.fromkeys(cases or CASES)),
@@ -57,18 +54,18 @@ def bench(
             progress=lambda message: typer.echo(message, err=True),
         )
     except Unavailable as error:
-        raise _fail(str(error), 3) from None
+        stop(3, str(error))
     except MemoryError:
-        raise _fail("The problems do not fit in memory. Choose a smaller --scale.", 3) from None
-    typer.echo(json.dumps(report, indent=1) if as_json else "\n".join(text.lines(report)))
+        stop(3, "The problems do not fit in memory. Choose a smaller --scale.")
+    say(json.dumps(report, indent=1) if as_json else "\n".join(text.lines(report)))
     try:
         for file in plots.save_plots(report, plot) if plot else []:
             typer.echo(f"wrote {file}", err=True)
     except OSError as error:
-        raise _fail(f"Cannot write a plot in {plot}: {error.strerror}.", 2) from None
+        stop(2, f"Cannot write a plot in {plot}: {error.strerror}.")
     ours = [row for row in report["rows"] if "file" in row]
     if not ours:
-        raise _fail("None of these kernels can run on this machine.", 3)
+        stop(3, "None of these kernels can run on this machine.")
     raise typer.Exit(0 if all(row["correct"] for row in ours) else 1)
 
 

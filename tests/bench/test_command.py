@@ -106,3 +106,10 @@ def test_wrong_calls_are_refused_before_any_work(tmp_path):
     assert in_the_way.exit_code == 2
     assert in_the_way.stderr.startswith("Cannot make the folder")
     assert (tmp_path / "file").read_text(encoding="utf-8") == "kept"
+
+
+def test_a_scale_that_does_not_fit_is_refused_at_once(monkeypatch):
+    monkeypatch.setitem(rig.NEEDS, "large", (2**60, 0))
+    result = bench("--scale", "large")
+    assert result.exit_code == 3
+    assert result.stderr.startswith("The large problems do not fit in memory.")
