@@ -1,7 +1,7 @@
 """Runs a kernel or a compute shader without a device, and shows what it does to memory."""
 
 from helpers.xray.api import describe, glsl, opencl
-from helpers.xray.arguments import Image, Local, Sampler, Texture
+from helpers.xray.arguments import Image, Local, SameAs, Sampler, Texture
 from helpers.xray.comparison import compare
 from helpers.xray.errors import NotAnalysed, SourceError
 from helpers.xray.interface import Interface
@@ -12,6 +12,7 @@ __all__ = [
     "Interface",
     "Local",
     "NotAnalysed",
+    "SameAs",
     "Sampler",
     "SourceError",
     "Texture",

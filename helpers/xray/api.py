@@ -139,8 +139,9 @@ def glsl(
     ("image", unit) pairs that start undefined and must be written completely.
     """
     source, counts = source_of(shader), sizes(groups, "groups")
-    given = (buffers, images, textures, uniforms, uniform_buffers)
-    bindings = Bindings(*(mapping or {} for mapping in given))
+    bindings = Bindings(
+        buffers or {}, images or {}, textures or {}, uniforms or {}, uniform_buffers or {}
+    )
     run = Run("the shader", source.text)
     with _noting_why_not(run):
         program, local = parse(source, "glsl"), describe(source, "glsl").local_size

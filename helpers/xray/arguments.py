@@ -17,6 +17,13 @@ class Local:
     nbytes: int
 
 
+@dataclass(frozen=True)
+class SameAs:
+    """One buffer passed twice: the earlier argument's name or position, or the other binding."""
+
+    other: int | str
+
+
 @dataclass(frozen=True, eq=False)
 class Image:
     """An OpenCL image: (height, width) or (height, width, channels), and so on in 1D and 3D."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.xray.arguments import Image, Texture, host_array
+from helpers.xray.arguments import Image, SameAs, Texture, host_array
 from helpers.xray.datatypes import Array, Number, Opaque, Struct, Type, spell
 from helpers.xray.engine.declarations import (
     create,
@@ -84,7 +84,7 @@ class Shader:
         bound: dict[Any, Any] = dict(self.bindings.buffers)
         bound |= {("image", unit): image for unit, image in self.bindings.images.items()}
         for key, given in bound.items():
-            if key not in self.regions:
+            if key not in self.regions and not isinstance(given, SameAs):
                 name = f"binding {key}" if isinstance(key, int) else f"image unit {key[1]}"
                 array = host_array(getattr(given, "array", given), name)
                 layout = layout_of(Opaque("void"), "c")
@@ -92,8 +92,17 @@ class Shader:
         for key in outputs:
             if key not in bound:
                 raise WrongValue(f"outputs has {key!r}, which is none of {list(bound)}.")
-            self.regions[key].forget()
-        return {key: self.regions[key] for key in bound}
+            self.regions[self._original(key)].forget()
+        return {key: self.regions[self._original(key)] for key in bound}
+
+    def _original(self, binding: Any) -> Any:
+        given = self.bindings.buffers.get(binding)
+        if not isinstance(given, SameAs):
+            return binding
+        buffers: Mapping[Any, Any] = self.bindings.buffers
+        if isinstance(buffers.get(given.other, given), SameAs):
+            raise WrongValue(f"Binding {binding}: no array is bound at {given.other!r}.")
+        return given.other
 
     def _defaults(self, qualifiers: Node) -> None:
         settings = settings_of(self.m, qualifiers.kids)
@@ -128,16 +137,19 @@ class Shader:
         row_major = bool(settings.get("row_major"))
         layout = layout_of(struct, "std430" if rule == "std430" else "std140", row_major)
         binding = settings.get("binding", 0)
-        key = binding if storage == "buffer" else ("uniform", binding)
+        at = self._original(binding) if storage == "buffer" else binding
+        key = at if storage == "buffer" else ("uniform", at)
         if key not in self.regions:
             bound = self.bindings.buffers if storage == "buffer" else self.bindings.uniform_buffers
-            array = host_array(bound[binding], f"Binding {binding}") if binding in bound else None
+            array = host_array(bound[at], f"Binding {at}") if at in bound else None
             size = 0 if array is None else array.nbytes
             space: Any = "global" if storage == "buffer" else "constant"
             region = self._add(
                 key, Region(instance.text, space, layout, size, node.line, m.grid), array
             )
             region.missing = f"no buffer is bound at binding {binding}" * (array is None)
+        if at != binding:
+            self.regions[key].remark = f"bindings {at} and {binding} are one buffer"
         address = np.array([self.regions[key].address])
         if instance:
             m.scopes[0][instance.text] = Cell(layout, address, (instance.text,))
@@ -208,14 +220,15 @@ class Shader:
 
 
 def _uniform_value(name: str, type_: Type, given: Any) -> Value:
-    innermost, shape = type_, ()
+    innermost, copies = type_, 1
     while isinstance(innermost, Array):
-        innermost, shape = innermost.element, (*shape, innermost.length)
+        copies *= innermost.length or 0
+        innermost = innermost.element
     array = np.asarray(given)
     if (
         not isinstance(innermost, Number)
         or array.dtype.kind not in "biuf"
-        or array.size != np.prod((*shape, innermost.count))
+        or array.size != copies * innermost.count
     ):
         raise WrongType(f"The uniform {name} is a {spell(type_, 'glsl')}, not {given!r:.60}.")
     if isinstance(type_, Array):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.xray.arguments import Image, Local, Sampler, host_array, sizes
+from helpers.xray.arguments import Image, Local, SameAs, Sampler, host_array, sizes
 from helpers.xray.datatypes import UINT, Array, Number, Opaque, Pointer, Type, spell
 from helpers.xray.engine.calls import parameter_type
 from helpers.xray.engine.lanes import Grid
@@ -140,7 +140,13 @@ def bind(
         if not isinstance(type_, Pointer | Opaque):
             values.append(_by_value(m, parameter, type_, argument, node))
             continue
-        region = _region(m, parameter, type_, argument)
+        if isinstance(argument, SameAs):
+            region = regions.get(argument.other)
+            if not (region and region.space == "global" and parameter.pointer):
+                raise WrongValue(f"{parameter.name}: {argument.other!r} is not an earlier buffer.")
+            region.remark = f"{region.name} and {parameter.name} are one buffer"
+        else:
+            region = _region(m, parameter, type_, argument)
         values.append(Value(type_, np.array([region.address]) if parameter.pointer else region))
         if region.host is not None:
             regions[parameter.name] = regions[position] = region

@@ -179,7 +179,7 @@ def _explain(log: Log, accesses: list[Access], one: _Touch, other: _Touch, openc
         text += f"; barrier() alone orders only shared variables, so call {fence} just before it"
     if all(_updates_in_place(accesses, touch, line) for touch in (one, other)):
         text += ". Both read, change and write it back, so one update can be lost: use an atomic"
-    return text
+    return f"{text} ({region.remark})" if region.remark else text
 
 
 def find_races(log: Log, opencl: bool) -> list[Fault]:

@@ -131,3 +131,21 @@ def test_an_output_that_the_shader_never_declares_is_unwritten():
     source = "#version 430\nlayout(local_size_x = 1) in; void main() {}"
     trace = xray.glsl(source, 1, buffers={1: np.zeros(4, np.int32)}, outputs=[1])
     assert [finding.kind for finding in trace.findings] == ["unwritten"]
+
+
+def test_one_buffer_passed_twice():
+    x = np.zeros(9, np.int32)
+    kernel = (
+        "kernel void k(global int *a, global int *b) { int g = get_global_id(0); b[g] = a[g + 1]; }"
+    )
+    shader = """layout(local_size_x = 8) in; layout(std430) buffer;
+        layout(binding = 1) buffer B { int b[]; }; layout(binding = 0) buffer A { int a[]; };
+        void main() { uint g = gl_GlobalInvocationID.x; b[g] = a[g + 1u]; }"""
+    assert xray.opencl(kernel, 8, 8, x, x).clean
+    assert xray.glsl(shader, 1, buffers={0: x, 1: x}).clean
+    (race,) = xray.opencl(kernel, 8, 8, x, xray.SameAs("a")).findings
+    assert race.message.endswith("with no barrier between (a and b are one buffer)")
+    (race,) = xray.glsl(shader, 1, buffers={0: x, 1: xray.SameAs(0)}).findings
+    assert race.message.endswith("(bindings 0 and 1 are one buffer)")
+    with pytest.raises(ValueError, match="not an earlier buffer"):
+        xray.opencl(kernel, 8, 8, xray.SameAs("b"), x)

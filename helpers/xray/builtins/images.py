@@ -185,11 +185,15 @@ def _image_atomic(m: Machine, call: Node, image: Value, at: Value, *operands: Va
     return atomic(m, call, glsl_operation(call.text), type_, address, mask, *operands)
 
 
+def _any(m: Machine, level: Value) -> bool:
+    return bool(m.mask.pick(rebase(level, "bool").data).any())
+
+
 @builtin(glsl="texelFetch(Offset)?|texture(Lod|Gather)?(Offset)?")
 def _texture(m: Machine, call: Node, sampler: Value, where: Value, *rest: Value) -> Value:
     picture, name, extra = _picture(call, sampler), call.text, list(rest)
     at, offset = _coordinates(m, call, picture, where), np.zeros(1, np.float32)
-    if extra and ("Lod" in name or "Fetch" in name) and m.mask.pick(extra.pop(0).data).any():
+    if extra and ("Lod" in name or "Fetch" in name) and _any(m, extra.pop(0)):
         raise NotAnalysed("the X-ray holds only level 0 of a texture", call.line)
     if name.endswith("Offset"):
         if not extra or picture.layered:

@@ -297,7 +297,8 @@ def _test(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
 
 
 def _top_bit(value: Value) -> Data:
-    return value.data.astype(f"i{value.number.dtype.itemsize}") < 0
+    width = value.number.dtype.itemsize
+    return value.data.astype(f"i{width}") < 0
 
 
 @builtin(opencl="any|all", glsl="any|all")

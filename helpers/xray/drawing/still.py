@@ -28,12 +28,13 @@ class _Page:
     def text(self, x: float, y: float, text: str, size: float = 12, **style: Any) -> float:
         """Returns where the text ends. A character that the font lacks would raise a warning."""
         text = "".join(c if " " <= c < "\u0250" or c in "…×" else "?" for c in text)
-        style = {"color": INK, "va": "center_baseline", "parse_math": False} | style
+        style = {"color": INK, "va": "center_baseline", "parse_math": False, **style}
         drawn = self.ax.text(x, y, text, fontsize=size * _POINTS, **style)
         return x + drawn.get_window_extent().width if style.get("ha") is None else x
 
     def box(self, x: float, y: float, width: float, height: float, fill: str, **style: Any) -> None:
-        self.ax.add_patch(Rectangle((x, y), width, height, facecolor=fill, **({"lw": 0} | style)))
+        style.setdefault("lw", 0)
+        self.ax.add_patch(Rectangle((x, y), width, height, facecolor=fill, **style))
 
     def marks(self, x: Any, y: Any, action: int, size: float, alpha: float = 1) -> None:
         area = (size * SCALES[action] * _POINTS) ** 2

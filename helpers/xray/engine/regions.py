@@ -42,6 +42,8 @@ class Region:
         #: The array that the host passed, and what to tell a learner who passed none.
         self.host: Data | None = None
         self.missing = ""
+        #: Added to a race's message when the host has passed this buffer twice.
+        self.remark = ""
 
     def fill(self, array: Data) -> None:
         self.host = array

@@ -135,7 +135,8 @@ class _Builder(Transformer[Token, Node]):
         return Node("update", target.line, target, value, text=op[:-1])
 
     def chain(self, first: Node, *rest: Any) -> Node:
-        operands, ops = [first], []
+        operands = [first]
+        ops: list[Token] = []
 
         def fold(level: int) -> None:
             while ops and _PRECEDENCE[ops[-1]] >= level:
