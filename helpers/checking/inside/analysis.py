@@ -97,9 +97,11 @@ def opencl(
     job: dict[str, Any], arrays: dict[Any, np.ndarray], outputs: list[Any], steps: int = QUICK_STEPS
 ) -> dict[str, Any]:
     args: list[Any] = []
-    slots = {}
+    slots: dict[int, Any] = {}
     for position, (what, detail) in enumerate(job["args"]):
-        if what in ("buffer", "image"):
+        if what == "buffer" and detail in slots.values():
+            args.append(xray.SameAs(next(k for k, slot in slots.items() if slot == detail)))
+        elif what in ("buffer", "image"):
             slots[position] = detail
             args.append(arrays[detail] if what == "buffer" else xray.Image(arrays[detail]))
         elif what == "sampler":
@@ -131,7 +133,8 @@ def glsl(
         return xray.glsl(
             Source(job["text"], job["defines"]),
             group_counts(job, group),
-            buffers={slot: array for slot, array in arrays.items() if isinstance(slot, int)},
+            buffers={slot: array for slot, array in arrays.items() if isinstance(slot, int)}
+            | {slot: xray.SameAs(other) for slot, other in job.get("same", {}).items()},
             images=of("image"),
             textures={unit: texture(unit, array) for unit, array in of("texture").items()},
             uniforms=job["uniforms"],

@@ -7,7 +7,6 @@ import sys
 import threading
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -140,9 +139,8 @@ def call(
                     f"It releases {reply['names'].get(key, key)}, which the caller still needs."
                 )
                 watch.findings.append(Finding("wrong-result", None, message))
-    if "glsl" in apis:
-        with suppress(Exception):
-            devices.gl_context().clear_errors()
+    if "glsl" in observers and not reply["spoiled"]:
+        observers["glsl"].tidy_up(watch)
     return reply | {
         "findings": [[f.kind, f.line, f.message] for f in watch.findings],
         "suspects": [[f.kind, f.line, f.message] for f in watch.suspects],

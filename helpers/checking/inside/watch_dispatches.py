@@ -1,6 +1,5 @@
 """Observes an answer's dispatches and draws. Importing it wraps those calls."""
 
-import re
 from collections.abc import Iterator
 from ctypes import byref, c_int, c_uint, c_void_p
 from numbers import Integral
@@ -122,8 +121,7 @@ def _check_types(watch: Watch, declared: dict[str, Any], things: dict[Any, Any])
                 )
 
 
-def _contents(watch: Watch, shader: Any, things: dict[Any, Any]) -> dict[Any, np.ndarray]:
-    shader.ctx.memory_barrier()
+def _contents(watch: Watch, things: dict[Any, Any]) -> dict[Any, np.ndarray]:
     arrays = {}
     for slot, thing in things.items():
         if isinstance(thing, moderngl.Buffer):
@@ -135,19 +133,14 @@ def _contents(watch: Watch, shader: Any, things: dict[Any, Any]) -> dict[Any, np
     return arrays
 
 
-def _with_shared_buffers(
-    watch: Watch, text: str, declared: dict[str, Any], things: dict[Any, Any]
-) -> str:
-    """The X-ray keeps bindings apart, so blocks that are on one buffer are given one binding."""
+def _bound_twice(watch: Watch, things: dict[Any, Any]) -> dict[int, int]:
+    """Each binding that has the same range of the same buffer as a lower one, and that one."""
     first: dict[Any, int] = {}
-    lines = text.split("\n")
-    for block in declared["blocks"]:
-        if isinstance(slot := block["slot"], int) and slot in things:
-            own = first.setdefault((id(things[slot]), *watch.notes_of(Notes).bound[slot][1:]), slot)
-            if own != slot:
-                at = block["line"] - 1
-                lines[at] = re.sub(rf"binding\s*=\s*{slot}\b", f"binding = {own}", lines[at])
-    return "\n".join(lines)
+    lowest = {
+        slot: first.setdefault((id(things[slot]), *watch.notes_of(Notes).bound[slot][1:]), slot)
+        for slot in sorted(slot for slot in things if isinstance(slot, int))
+    }
+    return {slot: other for slot, other in lowest.items() if slot != other}
 
 
 @observe(moderngl.ComputeShader, "run")
@@ -172,13 +165,13 @@ def _dispatch(
         _check_types(watch, declared, things)
         first = self.glo not in notes.writes
         trace = watch.should_trace((self.glo, groups, len(set(map(id, things.values())))), size)
-        before = _contents(watch, self, things) if first or trace else {}
+        if (first or trace) and any(known_of(thing).written for thing in things.values()):
+            self.ctx.memory_barrier()
+        before = _contents(watch, things) if first or trace else {}
         if trace and parts:
-            text = _with_shared_buffers(watch, source.text, declared, things)
-            job = {"text": text, "defines": source.defines, "groups": groups}
-            job |= {"uniforms": uniforms, "sampling": {}}
-            twice = ", which has one buffer at two bindings" * (text != source.text)
-            watch.judge_trace(analysis.glsl(job, before, []), "the shader" + twice)
+            job: dict[str, Any] = {"text": source.text, "defines": source.defines, "groups": groups}
+            job |= {"uniforms": uniforms, "sampling": {}, "same": _bound_twice(watch, things)}
+            watch.judge_trace(analysis.glsl(job, before, []), "the shader")
     watch.record("launch", kernel="main", size=size, group=group)
     real(self, *groups)
     try:
@@ -187,9 +180,10 @@ def _dispatch(
         raise watch.mistake("signature", " ".join(str(error).split())) from None
     written = notes.writes.setdefault(self.glo, set(only_written))
     if before:
+        self.ctx.memory_barrier()
         self.ctx.finish()
         with watch.off_the_clock():
-            after = _contents(watch, self, things)
+            after = _contents(watch, things)
             written |= {slot for slot in before if before[slot].tobytes() != after[slot].tobytes()}
     for slot in written & things.keys():
         known = known_of(things[slot])

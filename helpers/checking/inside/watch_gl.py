@@ -5,6 +5,7 @@ has written needs, before each kind of use, a barrier with that use's bit.
 """
 
 import weakref
+from ctypes import c_ubyte, c_uint
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +14,10 @@ import numpy as np
 
 from helpers.checking.inside.watch import Watch, observe
 from helpers.checking.spec import POISON
+from helpers.devices import gl_context
+from helpers.glcalls import gl_function
 
+GL_READ_ONLY, GL_R32F = 0x88B8, 0x822E
 TEXTURES = (moderngl.Texture, moderngl.Texture3D)
 
 
@@ -107,8 +111,12 @@ def _texture(
     if array is not None and array.shape[:2] == tuple(size) != tuple(size)[::-1]:
         message = "A texture's size is (width, height), and an array's shape (height, width)."
         watch.suspect("wrong-result", message)
+    texels = data
+    if data is None and not args and more.keys() <= {"dtype"}:  # a new texture holds anything
+        nbytes = int(np.prod(size)) * components * int(more.get("dtype", "f1")[-1])
+        texels = bytes([POISON]) * nbytes if 0 < nbytes <= 2**26 else None
     try:
-        texture = real(self, size, components, data, *args, **more)
+        texture = real(self, size, components, texels, *args, **more)
     except moderngl.Error as error:
         if "size mismatch" not in str(error):
             raise
@@ -256,3 +264,14 @@ def read(buffer: Any, size: int = -1, offset: int = 0) -> bytes:
     copy = buffer.ctx.buffer(reserve=buffer.size)
     buffer.ctx.copy_buffer(copy, buffer)
     return bytes(copy.read(size, offset))
+
+
+def tidy_up(watch: Watch) -> None:
+    """Leave nothing bound or running, so that the next call starts as the first did."""
+    gl_function("glUseProgram", None, c_uint)(0)
+    unbind = gl_function("glBindImageTexture", None, *[c_uint] * 3, c_ubyte, *[c_uint] * 3)
+    for slot in watch.notes_of(Notes).bound:
+        if isinstance(slot, tuple) and slot[0] == "image":
+            unbind(slot[1], 0, 0, False, 0, GL_READ_ONLY, GL_R32F)
+    gl_context().finish()
+    gl_context().clear_errors()

@@ -129,24 +129,6 @@ def _check_sizes(watch: Watch, size: Any, group: Any, options: dict[str, Any]) -
         )
 
 
-def _with_shared_buffers(job: dict[str, Any], parameters: list[dict[str, Any]]) -> dict[str, Any]:
-    """The X-ray keeps arguments apart. To pass one buffer twice, another kernel makes the call."""
-    first: dict[int, str] = {}
-    declared, passed, args = [], [], []
-    for parameter, (what, detail) in zip(parameters, job["args"], strict=True):
-        name, kind = parameter["name"], parameter["type"]
-        kind = f"{parameter['space']} {kind} *" if parameter["pointer"] else kind
-        own = first.setdefault(detail, name) if what == "buffer" else name
-        passed.append(name if own == name else f"({kind}){own}")
-        if own == name:
-            declared.append(f"{kind} {name}")
-            args.append([what, detail])
-    caller = (
-        f"kernel void caller_({', '.join(declared)}) {{ {job['kernel']}({', '.join(passed)}); }}"
-    )
-    return {"text": f"{job['text']}\n{caller}", "kernel": "caller_", "args": args}
-
-
 def _trace(watch: Watch, queue: Any, kernel: Any, size: Any, group: Any, args: list[Any]) -> None:
     parameters, source = _parameters(kernel), source_of(kernel)
     arrays, described = {}, []
@@ -166,10 +148,7 @@ def _trace(watch: Watch, queue: Any, kernel: Any, size: Any, group: Any, args: l
     job = {"text": source.text, "defines": source.defines, "kernel": kernel.function_name}
     job |= {"size": size, "group": group, "args": described}
     if len(described) == len(args):
-        if len(arrays) < sum(what == "buffer" for what, _ in described):
-            job |= _with_shared_buffers(job, parameters)
-        twice = ", which is given one buffer twice" * (job["kernel"] != kernel.function_name)
-        watch.judge_trace(analysis.opencl(job, arrays, []), kernel.function_name + twice)
+        watch.judge_trace(analysis.opencl(job, arrays, []), kernel.function_name)
 
 
 def _launch(
