@@ -40,7 +40,7 @@ class Counts:
 
 def _distinct(keys: Data) -> Data:
     keys = np.sort(keys, axis=None, kind="stable")  # Nearly sorted already, so nearly linear.
-    return keys[np.r_[True, keys[1:] != keys[:-1]]]
+    return keys[np.concatenate(([True], keys[1:] != keys[:-1]))]
 
 
 def transactions(access: Access, grid: Grid) -> int:
@@ -56,7 +56,7 @@ def bank_conflicts(access: Access, grid: Grid) -> int:
     seat = grid.local_index[access.lanes] % WARP
     turn = grid.warp[access.lanes].astype(np.int64) * (WARP // together) + seat // together
     keys = _distinct((turn << 32 | access.offsets // 4)[:, None] + np.arange(words))
-    turns = np.cumsum(np.r_[0, np.diff(keys >> 32) != 0])
+    turns = np.concatenate(([0], np.diff(keys >> 32) != 0)).cumsum()
     queues = np.bincount(turns * BANKS + keys % BANKS, minlength=(turns[-1] + 1) * BANKS)
     return int((queues.reshape(-1, BANKS).max(axis=1) - 1).sum()) * max(access.width // 16, 1)
 

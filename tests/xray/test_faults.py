@@ -99,7 +99,7 @@ def test_a_loop_that_is_only_long_is_not_analysed_and_has_its_line():
 
 
 def test_faults_before_the_budget_ran_out_are_kept():
-    trace = run("for (int i = 0; i < 5; i--) out[i] = 0;", size=1, max_steps=5000)
+    trace = run("for (int i = 0; i != 5; i--) out[i] = 0;", size=1, max_steps=5000)
     assert trace.findings[0].kind == "out-of-bounds" and trace.not_analysed
 
 

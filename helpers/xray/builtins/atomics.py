@@ -24,8 +24,8 @@ _LONG_QUEUE = 32
 
 def _in_turn(view: Data, cells: Data, operands: Data, op: str) -> Data:
     """Apply `op` lane after lane, and return what each found. `cells` is sorted."""
-    starts = np.flatnonzero(np.r_[True, cells[1:] != cells[:-1]])
-    lengths = np.diff(np.r_[starts, len(cells)])
+    edges = np.concatenate(([True], cells[1:] != cells[:-1], [True])).nonzero()[0]
+    starts, lengths = edges[:-1], edges[1:] - edges[:-1]
     old = np.empty_like(operands)
     if op == "exchange":
         old[1:], old[starts] = operands[:-1], view[cells[starts]]
@@ -33,7 +33,7 @@ def _in_turn(view: Data, cells: Data, operands: Data, op: str) -> Data:
         return old
     long = lengths > _LONG_QUEUE
     for start, end in zip(starts[long], (starts + lengths)[long], strict=True):
-        queue = np.r_[view[cells[start]], operands[start:end]]
+        queue = np.concatenate((view[cells[start : start + 1]], operands[start:end]))
         states = _UFUNCS[op].accumulate(queue, dtype=view.dtype)
         old[start:end], view[cells[start]] = states[:-1], states[-1]
     for turn in range(lengths[~long].max(initial=0)):

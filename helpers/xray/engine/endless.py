@@ -116,6 +116,50 @@ def _same(now: Value, then: Value) -> Data:
     return same
 
 
+def _direction(step: Node, name: str) -> int:
+    """1 or -1 if all that the step does is to add or subtract a constant. Otherwise 0."""
+    if step.kind not in ("before", "after", "update") or step.kids[0].text != name:
+        return 0
+    if step.kids[0].kind != "name" or not all(
+        re.fullmatch(r"[1-9]\d?", k.text) for k in step.kids[1:]
+    ):
+        return 0
+    return {"+": 1, "-": -1}.get(step.text[0], 0)
+
+
+def _hopeless_counter(m: Machine, loop: Node) -> str | None:
+    """Two slips whose cycle is billions of rounds long, and so must be seen in the source."""
+    _, test, step, body = loop.kids
+    if test.kind != "binary" or test.kids[0].kind != "name":
+        return None
+    name, bound = test.kids[0].text, test.kids[1]
+    counter = m.find(name)
+    if not counter or not isinstance(counter.type, Number):
+        return None
+    if any(node.kind in ("jump", "goto", "return") for node in body.walk()):
+        return None
+    if counter.type.dtype.kind == "u" and test.text == ">=" and bound.text.lower() in ("0", "0u"):
+        return f"{name} is unsigned, so it is never below 0"
+    away = {"<": -1, "<=": -1, ">": 1, ">=": 1}.get(test.text)
+    if counter.type.base not in ("int", "long") or _direction(step, name) != away:
+        return None
+    inside = _Influence(m)
+    inside.statement(body, set())
+    tested = inside.expression(test, set())
+    plain = not any(
+        node.kind in _ASSIGNMENTS or (node.kind == "call" and not node.text.startswith("get_"))
+        for node in bound.walk()
+    )
+    if not plain or MEMORY in tested or any(writes & tested for writes, _ in inside.flows):
+        return None
+    if (
+        any(node.text == name for node in bound.walk())
+        or m.evaluate(bound).number.dtype.kind == "u"
+    ):
+        return None
+    return f"{name} counts {'up' if away == 1 else 'down'}, away from its limit, until it overflows"
+
+
 class Watch:
     """Brent's cycle search: keep the state at each power of two, and compare a few times after."""
 
@@ -147,17 +191,8 @@ class Watch:
             self.loop.cache = _Found(found.deciding, found.calls)
         self.influence: _Found = self.loop.cache
         m.memory.watching |= MEMORY in self.influence.deciding
-        _, condition, _, body = self.loop.kids
-        if condition.kind == "binary" and (condition.text, condition.kids[1].text[:2]) in (
-            (">=", "0"),
-            (">=", "0u"),
-        ):
-            counter = m.find(condition.kids[0].text) if condition.kids[0].kind == "name" else None
-            leaves = any(n.kind in ("jump", "goto", "return") for n in body.walk())
-            type_ = counter.type if counter and not leaves else None
-            if isinstance(type_, Number) and type_.dtype.kind == "u":
-                name = condition.kids[0].text
-                self._report(m, m.mask.lanes[0], f"{name} is unsigned, so it is never below 0")
+        if why := _hopeless_counter(m, self.loop):
+            self._report(m, int(m.mask.lanes[0]), why)
 
     def _compare(self, m: Machine) -> None:
         deciding, calls = self.influence.deciding, self.influence.calls

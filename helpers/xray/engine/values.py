@@ -1,5 +1,6 @@
 """What an expression is worth in every lane."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -105,7 +106,7 @@ def widen(data: Data, shape: tuple[int, ...]) -> Data:
     """Repeat each lane's scalar to fill `shape`."""
     if data.shape[1:] == shape:
         return data
-    return np.broadcast_to(data.reshape(-1, *[1] * len(shape)), (len(data), *shape))
+    return data.repeat(math.prod(shape)).reshape(len(data), *shape)
 
 
 def lane_taint(value: Value) -> Data | None:

@@ -168,6 +168,16 @@ CASE(counter_never_moves) {
 CASE(unsigned_countdown) {
     for (uint i = 5; i >= 0; i--) out[g] += 1;  // timeout: i is unsigned
 }
+CASE(counting_the_wrong_way) {
+    for (int i = 0; i < lid + 1; i--) out[g] += 1;  // timeout: i counts down, away from its limit
+}
+CASE(wrong_way_but_the_limit_catches_up) {
+    for (int i = 0, limit = 99; i < limit; i--) limit -= 2;
+}
+CASE(down_until_it_wraps) {
+    for (int i = 50; i < 99u; i--) out[g] += 1;
+    for (uint i = 50; i < 99; i--) out[g] += 1;
+}
 CASE(narrow_counter) {
     for (uchar i = 0; i < 256; i++) out[g] += i;  // timeout: never leaves
 }
