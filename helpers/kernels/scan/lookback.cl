@@ -43,7 +43,7 @@ __kernel void scan_lookback(__global const uint *x, __global uint *out,
     __local int nearest;  // the last tile seen to have a PREFIX
     int lid = get_local_id(0), group = get_group_id(0), first = group * TILE + lid;
     if (lid == 0) { before = 0; nearest = 0; }
-    #pragma unroll
+    #pragma unroll 64  // unbounded, a long run would take minutes to compile
     for (int k = 0; k < TILE; k += GROUP)
         tile[k + lid] = first + k < n ? x[first + k] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -80,7 +80,7 @@ __kernel void scan_lookback(__global const uint *x, __global uint *out,
         tile[lid * ITEMS + k] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    #pragma unroll
+    #pragma unroll 64
     for (int k = 0; k < TILE; k += GROUP)
         if (first + k < n) out[first + k] = tile[k + lid];
 }
