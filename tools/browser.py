@@ -218,8 +218,14 @@ class Lab:
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
         # The command returns at the first error, also if that is meant and later cells go on.
-        waiting = "cell => cell.model.executionState === 'running'"
-        self.page.wait_for_function(f"!{NOTEBOOK}.content.widgets.some({waiting})")
+        waiting = "({model}) => model.executionCount === null && model.sharedModel.getSource()"
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while self.page.evaluate(f"{NOTEBOOK}.content.widgets.some({waiting})"):
+            if self.complaints():
+                return
+            if time.monotonic() > deadline:
+                raise TimeoutError("Some cells have still not run.")
+            self.page.wait_for_timeout(300)
 
     def run(self, index: int) -> None:
         self.page.evaluate(f"{NOTEBOOK}.content.deselectAll()")

@@ -96,3 +96,5 @@ def test_run_all_twice_and_then_backwards(lab):
             lab.run(index)
     assert not lab.complaints()
     assert (lab.views()[0].pixels() == first).all()
+    notes = [c for c in cells_of(lab) if c["metadata"]["slideshow"]["slide_type"] == "notes"]
+    assert notes and all(cell["metadata"]["jupyter"]["source_hidden"] for cell in notes)

@@ -79,7 +79,7 @@
   }
 
   async function plugin() {
-    const { INotebookTracker } = await load("@jupyterlab/notebook");
+    const { INotebookTracker, NotebookActions } = await load("@jupyterlab/notebook");
     const { IEditorLanguageRegistry } = await load("@jupyterlab/codemirror");
     return {
       id: "gpucourse-lab:plugin",
@@ -88,6 +88,10 @@
       activate(_app, notebooks, registry) {
         languages = registry;
         claimFiles();
+        // Running a Markdown cell unfolds it, and speaker notes give the predictions away.
+        NotebookActions.executed.connect((_, { cell }) => {
+          if (cell.model.getMetadata("slideshow")?.slide_type === "notes") cell.inputHidden = true;
+        });
         notebooks.forEach((panel) => watch(panel.content));
         notebooks.widgetAdded.connect((_, panel) => watch(panel.content));
       },
