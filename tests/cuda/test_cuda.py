@@ -155,11 +155,8 @@ def test_the_lesson_runs_on_the_stand_in_and_hands_everything_back(monkeypatch, 
 
 def test_the_recording_is_of_the_lesson_as_it_stands():
     recording = recordings.load(RECORDING)
-    if recording is None:
-        assert LESSON.read_text(encoding="utf-8").count("no recording") >= len(gpu_cells())
-    else:
-        assert "NVIDIA" in recording.device
-        assert set(recording.data) == set(map(replay.key, gpu_cells())), "Record it again."
+    assert "NVIDIA" in recording.device
+    assert set(recording.data) == set(map(replay.key, gpu_cells())), "Record it again."
 
 
 def saved_mandelbrots(lesson):
@@ -175,6 +172,6 @@ def saved_mandelbrots(lesson):
 def test_the_pictures_are_lesson_03s():
     """OpenCL's, which the lesson holds CUDA's to, and CUDA's own from the recording."""
     original, pictures = saved_mandelbrots("03")[0], saved_mandelbrots("17")
-    assert len(pictures) == (2 if recordings.load(RECORDING) else 1)
+    assert len(pictures) == 2
     for picture in pictures:
         assert (picture[::-1] != original).mean() < 0.01  # a texture's first row is its bottom
