@@ -1,0 +1,16 @@
+import numpy as np
+
+from helpers.checking.spec import InOut, OpenCL
+
+
+def reference(data):
+    return np.bincount(data, minlength=256)
+
+
+def cases(rng):
+    for n, group in [(1543, 64), (1, 64), (2003, 96), (331, 7), (2003, 256)]:
+        data = rng.integers(0, 256, n, np.uint8)
+        bins = InOut(np.zeros(256, np.uint32), reference(data))
+        launch = OpenCL("count_bytes", 2 * group, group, data=data, bins=bins, n=n)
+        launch = launch.named(f"n = {n}, groups of {group}")
+        yield launch.budget("Count in local memory, and merge once.", global_atomics=2 * 256)

@@ -1,0 +1,22 @@
+import numpy as np
+
+from helpers.checking.spec import GLSL, InOut
+
+
+def reference(values, lowest, step_size):
+    places = np.clip(np.floor((values - lowest) / step_size), 0, 39)
+    return np.bincount(places.astype(int), minlength=40)
+
+
+def cases(rng):
+    for n in (1543, 1, 65, 2999):
+        lowest, step_size = float(rng.integers(-30, -5)), float(rng.choice([0.5, 1.5, 2.5]))
+        # Clear of the bins' edges, where devices may round differently.
+        places = rng.normal(20, 12, n).round() + rng.uniform(0.1, 0.9, n)
+        values = lowest + step_size * places
+        values[5::97], values[6::97] = 1e20, -1e20
+        bins = InOut(np.zeros(40, np.uint32), reference(values, lowest, step_size))
+        uniforms = {"n": n, "lowest": lowest, "step_size": step_size}
+        launch = GLSL(n, buffers={0: values, 1: bins}, groups=3, **uniforms)
+        advice = "Count in shared memory, and merge each bin once."
+        yield launch.budget(advice, global_atomics=3 * 40, global_reads=n)
