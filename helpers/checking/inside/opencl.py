@@ -46,9 +46,11 @@ def build(text: str, defines: dict[str, str]) -> dict[str, Any]:
     except CompileError as error:
         return {"error": error.cause, "line": error.line}
     try:
-        kernels = compiling.kernels_of(built)
+        names = built.kernel_names.split(";")
     except cl.Error:  # some drivers object to a program with no kernel
-        kernels = {}
+        names = []
+    # Not all_kernels(), whose kernels are never freed, and so neither is their program.
+    kernels = {name: cl.Kernel(built, name) for name in names if name}
     info: Any = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
     device = queue().device
     return {
