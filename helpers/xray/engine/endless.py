@@ -21,6 +21,7 @@ from helpers.xray.syntax.tree import Node
 MEMORY = "*"
 _FIRST_LOOK = 16
 _WINDOW = 12
+_ASSIGNMENTS = ("assign", "update", "before", "after")
 _TOUCHES_MEMORY = re.compile(r"atom|vload|vstore|image|tex|async_")
 _CROSSES_LANES = re.compile(r"sub_?group|work_group_(?!barrier)|Invocation")
 _OUT_PARAMETER = re.compile(r"modf|frexp|sincos|fract|remquo|Carry|Borrow|Extended|compare_exch")
@@ -47,12 +48,7 @@ class _Influence:
                     reads |= {node.text, MEMORY} if self.in_memory(node.text) else {node.text}
                 elif node.kind in ("index", "deref"):
                     reads.add(MEMORY)
-                elif node.kind == "initialised" or node.kind in (
-                    "assign",
-                    "update",
-                    "before",
-                    "after",
-                ):
+                elif node.kind in ("initialised", *_ASSIGNMENTS):
                     writes |= self.targets(node.kids[0])
                 elif node.kind == "call":
                     self.calls.add(node.text)
