@@ -22,6 +22,7 @@ dependencies:
   - pillow
   - mpmath
   - jupyterlab>=4.5,<5
+  - ipykernel>=7.4,<8
   - ipywidgets
   - anywidget
 
