@@ -4,7 +4,7 @@ import csv
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -139,5 +139,5 @@ def write(
     return summary
 
 
-def _render(template: str, file: Path, values: dict[str, object]) -> None:
+def _render(template: str, file: Path, values: Mapping[str, object]) -> None:
     write_atomically(file, _PAGES.get_template(template).render(values).encode("utf-8", "replace"))

@@ -35,8 +35,8 @@ class Sandbox:
         visible = _visible()
         command = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
         command += ["--proc", "/proc", "--dev", "/dev"]
-        for folder in ("/tmp", "/dev/shm"):
-            command += ["--size", str(SCRATCH_BYTES), "--tmpfs", folder]
+        for scratch in ("/tmp", "/dev/shm"):
+            command += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
         for path in visible:
             command += ["--ro-bind", str(path), str(path)]
         for device in [*Path("/dev").glob("nvidia*"), *Path("/dev").glob("dri")]:

@@ -66,7 +66,8 @@ def start(
     """Open JupyterLab on lesson 00. Other options, such as --port=8890, go to JupyterLab."""
     options = list(context.args)
     if folder is not None and folder.startswith("-"):
-        folder, options = None, [folder, *options]
+        options.insert(0, folder)
+        folder = None
     home = Path(folder).expanduser().resolve() if folder else paths.workspace()
     if home != paths.COURSE:
         _prepare(home)

@@ -77,7 +77,7 @@ class LiveView(ipywidgets.Box):
         for control in controls.values():
             control.observe(self.redraw, "value")
         # Drawn now, so that a mistake raises in the cell and the notebook keeps a still.
-        self.pixels = self._render(*canvas.size, playing=False)
+        self.pixels = self._render(canvas.size[0], canvas.size[1], playing=False)
 
     def redraw(self, _change: object = None) -> None:
         """Show a new frame. Controls do this themselves; call it after any other change."""

@@ -114,7 +114,7 @@ def connect(route: str | None = None) -> Link:
         raise Unavailable(f"There is no route {forced!r}.", f"choose one of {', '.join(ROUTES)}")
     gl_context()
     device = opencl_device()
-    refusals = []
+    refusals: list[str] = []
     for name in [forced] if forced else ROUTES:
         link = _attempt(name, device)
         if isinstance(link, Link):

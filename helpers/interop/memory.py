@@ -14,6 +14,7 @@ from helpers.errors import CourseError, Unavailable
 from helpers.glcalls import check_gl, gl_function
 from helpers.interop import sharing
 
+BYTE = np.dtype(np.uint8)
 GL_COPY_WRITE_BUFFER = 0x8F37
 READ_WRITE_PERSISTENT_COHERENT = 0x0001 | 0x0002 | 0x0040 | 0x0080
 
@@ -147,7 +148,7 @@ class MappedBuffer(TwoSided):
 
     def _release(self) -> None:
         self._mapping, _ = cl.enqueue_map_buffer(
-            self._queue, self.cl, cl.map_flags.READ, 0, self.cl.size, np.uint8, is_blocking=False
+            self._queue, self.cl, cl.map_flags.READ, 0, (self.cl.size,), BYTE, is_blocking=False
         )
 
     def _free(self) -> None:
@@ -171,7 +172,7 @@ class CopiedBuffer(TwoSided):
         # A GPU copies fastest to page-locked memory, which mapping such a buffer provides.
         staging = cl.Buffer(queue.context, cl.mem_flags.ALLOC_HOST_PTR, nbytes)
         self._host, _ = cl.enqueue_map_buffer(
-            queue, staging, cl.map_flags.WRITE, 0, nbytes, np.uint8
+            queue, staging, cl.map_flags.WRITE, 0, (nbytes,), BYTE
         )
 
     def _acquire(self) -> None:
