@@ -96,8 +96,23 @@ def _checked(call: Callable[..., Any], advice: str) -> Callable[..., Any]:
     return checked
 
 
+def _release_framebuffer(release: Callable[..., None]) -> Callable[..., None]:
+    """moderngl binds the framebuffer in use again after each call on another, even once it has
+    been released. Some drivers count that as an error, so a spare one takes its place first."""
+
+    @functools.wraps(release)
+    def replace_and_release(framebuffer: moderngl.Framebuffer) -> None:
+        if framebuffer.ctx.fbo is framebuffer:
+            framebuffer.ctx.simple_framebuffer((1, 1)).use()
+        release(framebuffer)
+
+    return replace_and_release
+
+
 @functools.cache
 def raise_gl_errors() -> None:
     """Make moderngl's unchecked calls raise, at the line that made them."""
     for owner, name, advice in CHECKED_CALLS:
         setattr(owner, name, _checked(getattr(owner, name), advice))
+    framebuffer: Any = moderngl.Framebuffer
+    framebuffer.release = _release_framebuffer(framebuffer.release)

@@ -17,6 +17,8 @@ CELLS = {
     "too many groups": "s.run(1, 1 << 30)",
     "rgb image": "gl.texture((2, 2), 3).bind_to_image(0)",
     "unchecked call": "from ctypes import c_uint\nhelpers.gl_function('glEnable', None, c_uint)(1)",
+    "framebuffer": "old = gl.simple_framebuffer((2, 2))\nold.use()\nold.release()\n"
+    "print(gl.fbo is old, len(gl.simple_framebuffer((2, 2)).read()))",
     "with": "b = gl.buffer(b'abcd')\nwith gl:\n    pass",
     "after with": "print(b.read())",
     "widget": "w = globals().get('w', []) + [ipywidgets.IntSlider()]",
@@ -62,3 +64,7 @@ def test_the_context_survives_a_with_block(outputs):
 
 def test_running_a_cell_again_closes_its_widgets(outputs):
     assert outputs["open widgets"] == "[False, True]\n"
+
+
+def test_a_released_framebuffer_is_no_longer_in_use(outputs):
+    assert outputs["framebuffer"] == "False 12\n"

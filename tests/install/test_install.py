@@ -105,4 +105,5 @@ def test_a_git_url_with_the_oldest_dependencies(place, repository):
         if bound.operator == ">="
     ]
     assert len(oldest) == len(project["dependencies"])
-    use(install(place, f"gpucourse[cpu] @ git+{repository.as_uri()}", *oldest), place)
+    url = repository.as_uri().replace("file://", "git+file://localhost")  # older pips want a host
+    use(install(place, f"gpucourse[cpu] @ {url}", *oldest), place)
