@@ -36,7 +36,9 @@ def measure(everything: bool) -> list[dict[str, object]]:
         if exercise.language != "wgsl" and (everything or exercise.id in ids)
     ]
     first = checking.exercise("cl-vector-add")
-    rows = [("first check, with the worker's start", timed(first.id, fresh(first), None), None)]
+    rows: list[tuple[str, float, float | None]] = [
+        ("first check, with the worker's start", timed(first.id, fresh(first), None), None)
+    ]
     for exercise in chosen:
         timed(exercise.id, fresh(exercise), None)
     warm = {

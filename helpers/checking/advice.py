@@ -53,15 +53,22 @@ _KNOWN = [
         "A kernel's pointer parameter says which memory it points to: `global float *out`.",
     ),
     (
-        r"imageStore|imageLoad|texelFetch",
+        r"(imageStore|imageLoad|texelFetch)\(\w+, u?vec",
         "",
-        "The coordinate must be signed, an ivec2 or ivec3, and gl_GlobalInvocationID is unsigned. "
-        "The value stored is always a 4-vector.",
+        "The coordinate must be signed integers, an ivec2 or ivec3. Convert it: ivec2(…).",
     ),
+    ("imageStore", "", "imageStore takes the image, an ivec2 or ivec3, and one 4-vector."),
     (
-        r"atomic",
-        r"atomic",
-        "Atomics work on int and uint in global or shared memory, not on float.",
+        "atomic_",
+        r"atomic_\w+\s*\(\s*\w+\s*(\[.*\])?\s*[,)]",
+        "The first argument is a pointer to an int or a uint. Is an & missing?",
+    ),
+    ("atomic_", "", "Atomics work on an int or a uint in global or local memory."),
+    ("atomic[A-Z]", "", "Atomics work on an int or a uint in a buffer or in shared memory."),
+    (
+        "initiali[sz]",
+        r"^\s*(__)?(local|shared)\b.*=",
+        "The whole group shares this variable. Let one work-item set it, then add a barrier.",
     ),
     (r"local_size|work group size", "", "Declare the group's size: layout(local_size_x = 64) in;"),
     (r"read-only|const-qualified", "", "This memory is declared const or readonly."),

@@ -146,3 +146,15 @@ def test_absurd_source_is_refused_before_any_worker_starts(source, words):
     assert report.kind == "compile"
     assert words in report.findings[0].message
     assert worker.pid is None
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("cl-histogram__ok_local_bins.cl", "(&bins", "(bins", "Is an & missing?"),
+        ("cl-histogram__ok_local_bins.cl", "mine[256]", "k = 0, mine[256]", "one work-item set it"),
+        (GRADIENT, "ivec2(id), vec4(", "ivec2(id), 1, vec4(", "one 4-vector"),
+    ],
+)
+def test_advice_fits_the_slip(name, old, new, words):
+    assert words in check(name, old, new).findings[0].message

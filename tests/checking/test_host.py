@@ -155,6 +155,7 @@ PAINT = """def f(gl, shader):
         ("TEXTURE_UPDATE", "SHADER_IMAGE_ACCESS", "race", 6, "TEXTURE_UPDATE_BARRIER_BIT"),
         (', dtype="f4")', ")", "signature", 4, "as r32f, and the texture is r8"),
         ("4), 1,", "4), 3,", "signature", 3, "never 3"),
+        ("run(1, 4)", "run(0, 4)", "unwritten", 4, "along x for 8 elements. Round"),
         ("run(1, 4)", "run(1, 3)", "unwritten", 4, "3 work-items along y"),
     ],
 )

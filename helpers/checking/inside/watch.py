@@ -120,13 +120,15 @@ class Watch:
             )
 
     def launching(self, size: Sequence[int], group: Sequence[int] | None) -> None:
-        cover, self.cover = self.cover, None
+        cover, self.cover = self.cover or (), None
         padded = (*size, 1, 1)
-        for axis, needed in enumerate(cover or ()):
+        for axis, needed in enumerate(cover):
             if padded[axis] < needed:
-                along = f" along {'xyz'[axis]}" if len(cover or ()) > 1 else ""
+                along = f" along {'xyz'[axis]}" if len(cover) > 1 else ""
                 g = (*group, 1, 1)[axis] if group else 0
                 fix = f" Round the number of groups up: (n + {g - 1}) // {g}." if g > 1 else ""
+                if len(cover) > 1 and padded[0] >= cover[1] and padded[1] >= cover[0]:
+                    fix = f" Are the axes swapped? x is the columns and comes first.{fix}"
                 message = (
                     f"This launches {padded[axis]:,} work-items{along} for {needed:,} elements."
                 )
