@@ -6,6 +6,7 @@
 import argparse
 import json
 import statistics
+import sys
 import tempfile
 import threading
 import time
@@ -67,6 +68,7 @@ def _watched(case: str, student: Student, work: Callable[[], object]) -> dict[st
         done.set()
         watcher.join()
     held = _own_mb(student.processes())
+    print(f"{student.name}, {case}: {failure or 'ran'}, {held:.0f} MB", file=sys.stderr)
     return {
         "case": case,
         "held_mb": round(held),

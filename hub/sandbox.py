@@ -27,7 +27,13 @@ GPUS = ("nvidia*", "dri/render*", "kfd", "dxg")
 
 
 def read_only() -> list[Path]:
-    shown = (*SYSTEM, *(f"/etc/{name}" for name in SETTINGS), sys.base_prefix, sys.prefix, ENTRY)
+    shown = (
+        *SYSTEM,
+        *(f"/etc/{name}" for name in SETTINGS),
+        sys.base_prefix,
+        sys.prefix,
+        str(ENTRY),
+    )
     return [path for path in map(Path, dict.fromkeys(shown)) if path.exists()]
 
 
@@ -65,7 +71,11 @@ def command(
     words += _bind("--bind", place / "tmp", Path("/dev/shm"))
     words += _bind("--bind", place / "home", Path(HOME))
     for path in read_only():
-        words += _bind("--ro-bind", path, path)
+        if path.is_symlink() and path.resolve().is_relative_to("/usr") and len(path.parts) == 2:
+            # /lib must stay a link: PoCL finds its headers at /lib/ARCH/../../share.
+            words += ["--symlink", str(path.resolve()), str(path)]
+        else:
+            words += _bind("--ro-bind", path, path)
     for part in sorted(course.glob("[!.]*")):
         words += _bind("--ro-bind", part, paths.COURSE / part.name)
     for device in gpus:

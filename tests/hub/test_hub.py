@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+import helpers
 from helpers.checking import exercise
 from tools.hub import Hub, Kernel, Student, wait_until
 
@@ -112,6 +113,15 @@ def test_a_student_sees_no_solution_and_nothing_of_the_hub(hub, kernel):
     assert value(kernel, "os.getuid()") != 0
     servers = "sum('jupyterhub.singleuser' in p.cmdline() for p in psutil.process_iter())"
     assert value(kernel, servers) == 1
+
+
+def test_every_opencl_driver_builds_in_the_sandbox(kernel):
+    kernel.run(
+        "import pyopencl as cl\n"
+        "for device in helpers.opencl_devices():\n"
+        "    cl.Program(cl.Context([device]), 'kernel void f(global int *x) { *x = 1; }').build()"
+    )
+    assert value(kernel, "len(helpers.opencl_devices())") == len(helpers.opencl_devices())
 
 
 def test_threads_are_limited(kernel):

@@ -90,7 +90,8 @@ def test_the_site_can_be_read_from_first_lesson_to_last(exports, page):
 def test_every_exported_slide_fits_the_screen(exports, page):
     too_large = """() => [...document.querySelectorAll(".step")].flatMap(() => {
         const boxes = [...document.querySelectorAll(".current :is(.step, pre, table, img, math)")];
-        const out = boxes.map((node) => node.getBoundingClientRect())
+        const out = boxes.filter((node) => node.checkVisibility())
+            .map((node) => node.getBoundingClientRect())
             .some((box) => box.right > 1280 || box.bottom > 690 || box.top < 0 || box.left < 0);
         const place = location.hash;
         document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
