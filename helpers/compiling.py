@@ -67,7 +67,14 @@ def compile_opencl(source: Any, ctx: cl.Context | None = None, **defines: object
 def kernels_of(program: cl.Program) -> dict[str, cl.Kernel]:
     """A program's kernels by name. Each holds on to the program: without that, Intel's runtime
     forgets the source, which `rebuild` and the X-ray need."""
-    kernels: list[Any] = list(program.all_kernels())
+    import pyopencl as cl
+
+    try:
+        names = program.kernel_names.split(";")
+    except cl.Error:  # Intel's way to say that there are none
+        names = []
+    # Not all_kernels(), whose kernels are never freed.
+    kernels: list[Any] = [cl.Kernel(program, name) for name in names if name]
     for kernel in kernels:
         kernel.built_from = program
     return {kernel.function_name: kernel for kernel in kernels}

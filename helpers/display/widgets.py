@@ -1,8 +1,9 @@
-"""Close a cell's widgets when it is run again or deleted.
+"""Free a cell's widgets and figures when it is run again or deleted.
 
 ipywidgets holds every widget for ever, and with it its callbacks and their GPU memory.
 """
 
+import gc
 from typing import Any, TypeVar
 
 from ipywidgets import Widget
@@ -24,15 +25,18 @@ class _Owners:
 
     def before(self, info: Any) -> None:
         self._cell = info.cell_id or info.raw_cell
+        again = self._cell in self._made_by
         for cell in (self._cell, *self._deleted_cells()):
             for model_id in self._made_by.pop(cell, ()):
                 if widget := open_widgets.get(model_id):
                     widget.close()
+        if again:  # Python collects by the number of objects, and figures are few and large
+            gc.collect()
         self._open_before = set(open_widgets)
 
     def after(self, _result: object) -> None:
-        if self._cell and (made := set(open_widgets) - self._open_before):
-            self._made_by[self._cell] = made
+        if self._cell:
+            self._made_by[self._cell] = set(open_widgets) - self._open_before
         self._cell = ""
 
     def adopt(self, widget: Widget) -> None:

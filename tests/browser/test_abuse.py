@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 SET_UP = """%load_ext helpers
 import time
 import ipywidgets, numpy as np, pyopencl as cl
-from helpers import figure, gl_context, interop, live, show, xray
+from helpers import gl_context, interop, live, xray
 gl, link = gl_context(), interop.connect()
 ctx, queue = link.ctx, link.queue"""
 KERNEL = "%%opencl\nkernel void fill(global uint *p) { p[get_global_id(0)] = 0xff804020; }"
@@ -30,6 +30,8 @@ HEAVY = """def make():
 
     return draw
 
+if not (turns := globals().get("turns", 0) + 1) % 4:
+    display(xray.opencl(fill, (64,), (32,), np.zeros(64, np.uint32)))
 live(make(), size=(128, 128), controls={"k": ipywidgets.IntSlider()})"""
 
 
@@ -45,7 +47,7 @@ def test_memory_is_flat_over_200_runs_of_a_cell(lab):
         lab.run(3)
     before = kernel.memory_info().rss
     for turn in range(200):
-        for index in [3] if turn % 10 else [1, 2, 3]:
+        for index in [3] if turn % 3 else [1, 2, 3]:
             lab.run(index)
     assert kernel.memory_info().rss - before < 50 * 2**20
     [view] = lab.views()
