@@ -54,7 +54,7 @@ def repository(place):
 def install(place, *what):
     """A venv on the system's Python: no conda, so the system's Mesa and PyPI's OpenCL."""
     call("/usr/bin/python3", "-m", "venv", place / "venv")
-    call(place / "venv/bin/python", "-m", "pip", "install", "--quiet", *what)
+    call(place / "venv/bin/python", "-m", "pip", "install", "--quiet", "--no-compile", *what)
     call("chmod", "-R", "a-w,a+rX", place / "venv")
     return place / "venv/bin/gpucourse"
 
@@ -80,9 +80,9 @@ def use(gpucourse, place):
         start = [gpucourse, "start", "my copy", "--no-browser", "--ip=127.0.0.1"]
         lessons = home / "my copy" / "notebooks"
         with subprocess.Popen(start, stderr=subprocess.PIPE, text=True, **options) as server:
-            assert any("is running at" in line for line in server.stderr)
-            server.terminate()
-            server.communicate()
+            started = any("is running at" in line for line in server.stderr)
+            server.kill()
+        assert started
         assert len(list(lessons.glob("*.ipynb"))) == 20
         assert len(list(lessons.parent.glob("exercises/*.ipynb"))) == 20
         assert (place / "venv/share/jupyter/labextensions/gpucourse-lab/package.json").exists()
