@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nbformat
 
-from helpers import lessons
+from helpers import lessons, paths
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -26,7 +26,10 @@ def refresh(path: Path) -> bool:
             # A widget dies with its kernel. Without this entry every reader shows the still.
             output.get("data", {}).pop(WIDGET, None)
     outcome.notebook.metadata.update(METADATA)
-    nbformat.write(outcome.notebook, path)
+    text = nbformat.writes(outcome.notebook)
+    for folder in (sys.prefix, str(paths.COURSE)):  # a build log may name the author's folders
+        text = text.replace(folder, "…")
+    path.write_text(text + "\n", encoding="utf-8")
     return True
 
 

@@ -52,7 +52,7 @@ def _task(number: int, exercise: Exercise) -> str:
         if (text := exercise.text(name).strip()) not in exercise.task:
             parts.append(f"```{_FENCES.get(Path(name).suffix, '')}\n{text}\n```")
     if exercise.reference:
-        parts += ["In NumPy, the result is:", f"```python\n{exercise.reference}\n```"]
+        parts += ["In Python, the result is:", f"```python\n{exercise.reference}\n```"]
     return "\n\n".join(parts)
 
 

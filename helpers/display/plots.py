@@ -53,6 +53,7 @@ def _bars(ax: Axes, data: dict[str, float], order: list[str], colour: str, log: 
         ax.text(0.01, float(row), "not available", transform=place, va="center", color="0.4")
     ax.margins(x=0.2)
     if log:
+        ax.tick_params(axis="x", which="minor", labelbottom=False)  # they overprint each other
         ax.set_xlim(left=min(value for value in data.values() if value > 0) / 3)
     ax.set_ylim(len(order) - 0.4, -0.6)
 
