@@ -26,7 +26,7 @@ async (key) => {
 
   await Promise.all(cells.map((cell) => cell.ready));
   await Promise.allSettled(cells.flatMap((c) => [...c.node.querySelectorAll("img")].map((i) => i.decode())));
-  for (let last, still = 0, frames = 0; still < 1 && frames < 300; frames++) {
+  for (let last, still = 0, frames = 0; still < 3 && frames < 300; frames++) {
     await new Promise(requestAnimationFrame);
     const now = JSON.stringify(stage.getBoundingClientRect());
     still = now === last && cells.every(drawn) && cells.every(picturesShow) ? still + 1 : 0;
