@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import sys
 from collections.abc import Callable
 from ctypes import c_int, c_ubyte, c_uint, c_void_p
 from typing import Any
@@ -102,7 +103,7 @@ def _release_framebuffer(release: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(release)
     def replace_and_release(framebuffer: moderngl.Framebuffer) -> None:
-        if framebuffer.ctx.fbo is framebuffer:
+        if framebuffer.ctx.fbo is framebuffer and not sys.is_finalizing():
             framebuffer.ctx.simple_framebuffer((1, 1)).use()
         release(framebuffer)
 

@@ -1,6 +1,8 @@
-// The browser's half of the live view. It keeps one request in flight, and gathers input meanwhile.
+// The browser's half of the live view. It asks for each frame, and gathers input meanwhile.
 
 const REST_MS = 200; // stillness after which the sharp frame is fetched
+const CAPTION_MS = 300; // new text makes the browser lay out the whole notebook again
+const QUICK_MS = 50; // frames drawn faster than this may overlap with the one on its way
 const PATIENCE_MS = 3000; // silence after which the kernel is taken to be busy or gone
 const SHORTEST_FRAME_MS = 1000 / 62; // a display shows no more than about 60 frames a second
 
@@ -77,38 +79,42 @@ function render({ model, el }) {
   let size = [...model.get("size")];
   [canvas.width, canvas.height] = size;
   let moves = [], stale = true, blurred = false, onScreen = false, alive = true;
-  let asked = 0, askedAt = 0, waiting = null, timer = null, painting = Promise.resolve();
-  let paintedAt = [];
+  let asked = 0, askedAt = 0, timer = null, quick = false, painting = Promise.resolve();
+  const waiting = new Set(); // requests in flight: one, or two while frames are quick
+  let paintedAt = [], caption = ["", ""], captionAt = -Infinity;
 
   function ask(sharp) {
-    const playing = model.get("playing");
-    waiting = `${me}-${++asked}`;
+    const id = `${me}-${++asked}`, playing = model.get("playing");
+    waiting.add(id);
     askedAt = performance.now();
-    const request = { id: waiting, sharp, playing, size, moves: sharp ? [] : moves };
+    model.send({ id, sharp, playing, size, moves: sharp ? [] : moves });
     if (!sharp) [moves, stale] = [[], false];
-    timer = setTimeout(() => {
-      rate.textContent = "Waiting for Python. If it was restarted, run this cell again.";
-    }, PATIENCE_MS);
-    model.send(request);
   }
 
-  /** Ask for whatever is due next, if anything. */
+  function complain() {
+    rate.textContent = "Waiting for Python. If it was restarted, run this cell again.";
+  }
+
+  /** Ask for whatever is due next, and set the one timer for what comes after. */
   function advance() {
-    if (waiting || !alive) return;
     clearTimeout(timer);
-    if (!onScreen || document.hidden) return;
+    if (!alive) return;
+    const visible = onScreen && !document.hidden;
+    const wanted = visible && (stale || model.get("playing")) && waiting.size < (quick ? 2 : 1);
     const early = askedAt + SHORTEST_FRAME_MS - performance.now();
-    if (!stale && !model.get("playing")) {
-      if (blurred) timer = setTimeout(() => ask(true), REST_MS);
-    } else if (early > 1) timer = setTimeout(advance, early);
-    else ask(false);
+    if (wanted && early > 1) timer = setTimeout(advance, early);
+    else if (wanted) {
+      ask(false);
+      advance();
+    } else if (waiting.size) timer = setTimeout(complain, PATIENCE_MS);
+    else if (visible && blurred) timer = setTimeout(() => (ask(true), advance()), REST_MS);
   }
 
   function refresh() {
     stale = true;
-    root.dataset.state = "moving";
+    if (root.dataset.state !== "moving") root.dataset.state = "moving";
     // An interrupt can swallow a request. New input after a long silence asks again.
-    if (waiting && performance.now() - askedAt > PATIENCE_MS) waiting = null;
+    if (performance.now() - askedAt > PATIENCE_MS) waiting.clear();
     advance();
   }
 
@@ -122,31 +128,38 @@ function render({ model, el }) {
     model.save_changes();
   }
 
+  function showCaption() {
+    [rate.textContent, where.textContent] = caption;
+    captionAt = performance.now();
+  }
+
   async function paint(reply, bytes) {
     const bitmap = await createImageBitmap(new Blob([bytes]));
     if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
       [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
     context.drawImage(bitmap, 0, 0);
     bitmap.close();
-    where.textContent = reply.where;
     if (reply.sharp) {
-      if (!stale && !blurred && !waiting) root.dataset.state = "sharp";
+      showCaption();
+      if (!stale && !blurred && !waiting.size) root.dataset.state = "sharp";
       return;
     }
     const now = performance.now();
     paintedAt = [...paintedAt.filter((t) => now - t < 1500), now];
     const fps = ((paintedAt.length - 1) * 1000) / (now - paintedAt[0]);
     const drawn = `drawn in ${reply.ms.toFixed(1)} ms`;
-    rate.textContent = paintedAt.length > 2 ? `${fps.toFixed(0)} frames a second · ${drawn}` : drawn;
+    const speed = paintedAt.length > 2 ? `${fps.toFixed(0)} frames a second · ${drawn}` : drawn;
+    caption = [speed, reply.where];
+    if (now - captionAt > CAPTION_MS) showCaption();
     root.dataset.frames = Number(root.dataset.frames ?? 0) + 1;
     root.dispatchEvent(new Event("painted"));
   }
 
   function receive(reply, buffers) {
     if (reply.type === "stale") return refresh();
-    if (reply.id !== waiting) return;
-    waiting = null;
+    if (!waiting.delete(reply.id)) return;
     clearTimeout(timer);
+    quick = reply.ms < QUICK_MS;
     error.hidden = reply.type !== "error";
     error.textContent = reply.text ?? "";
     blurred = reply.type === "frame" && !reply.sharp;

@@ -1,4 +1,4 @@
-"""The live view. The browser asks for one frame at a time, so none queue up, and a view that
+"""The live view. The browser asks for each frame, so none queue up, and a view that
 is closed, hidden or at rest costs nothing. The browser's half is view.js."""
 
 import time
@@ -16,6 +16,7 @@ import traitlets
 from helpers.display import stills
 from helpers.display.cameras import Camera
 from helpers.display.pixels import encode, to_pixels
+from helpers.display.quiet import keep_quiet
 from helpers.display.thread import HomeThread
 from helpers.display.widgets import own
 from helpers.errors import CourseError
@@ -74,6 +75,7 @@ class LiveView(ipywidgets.Box):
         panel = ipywidgets.VBox(list(controls.values()))
         super().__init__([canvas, panel], layout={"flex_flow": "row wrap"})
         canvas.on_msg(self._on_message)
+        keep_quiet(canvas)
         for control in controls.values():
             control.observe(self.redraw, "value")
         # Drawn now, so that a mistake raises in the cell and the notebook keeps a still.
