@@ -98,12 +98,11 @@ def test_a_wheel_with_the_newest_dependencies(place, repository):
 
 def test_a_git_url_with_the_oldest_dependencies(place, repository):
     project = tomllib.loads((repository / "pyproject.toml").read_text())["project"]
-    oldest = [
-        f"{requirement.name}=={bound.version}"
-        for requirement in map(Requirement, project["dependencies"])
-        for bound in requirement.specifier
-        if bound.operator == ">="
-    ]
-    assert len(oldest) == len(project["dependencies"])
+    wanted = list(
+        map(Requirement, project["dependencies"] + project["optional-dependencies"]["cpu"])
+    )
+    bounds = {r.name: b.version for r in wanted for b in r.specifier if b.operator == ">="}
+    assert bounds.keys() == {requirement.name for requirement in wanted}
+    oldest = [f"{name}=={version}" for name, version in bounds.items()]
     url = repository.as_uri().replace("file://", "git+file://localhost")  # older pips want a host
     use(install(place, f"gpucourse[cpu] @ {url}", *oldest), place)
