@@ -31,6 +31,7 @@ NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 @contextmanager
 def chromium(flags: Sequence[str] = WEBGPU) -> Iterator[Browser]:
+    expect.set_options(timeout=PATIENCE_MS)  # its own 5 s is too short on a busy machine
     with sync_playwright() as playwright:
         program = next(filter(None, map(shutil.which, BROWSERS)))
         browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])

@@ -87,7 +87,11 @@ function render({ model, el }) {
     const id = `${me}-${++asked}`, playing = model.get("playing");
     waiting.add(id);
     askedAt = performance.now();
-    model.send({ id, sharp, playing, size, moves: sharp ? [] : moves });
+    try {
+      model.send({ id, sharp, playing, size, moves: sharp ? [] : moves });
+    } catch {
+      // The kernel is restarting. The request stays unanswered, and that is reported.
+    }
     if (!sharp) [moves, stale] = [[], false];
   }
 
@@ -210,6 +214,7 @@ function render({ model, el }) {
   return () => {
     alive = false;
     clearTimeout(timer);
+    painting.then(complain); // after a restart the picture stays on the page
     watcher.disconnect();
     document.removeEventListener("visibilitychange", advance);
     model.off("msg:custom", receive);

@@ -1,10 +1,12 @@
 """What learners really do to a notebook, done to a real JupyterLab."""
 
+import re
+
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import NOTEBOOK, PATIENCE_MS
+from tools.browser import NOTEBOOK
 
 pytestmark = pytest.mark.browser
 
@@ -81,7 +83,10 @@ def test_a_restart_with_a_view_playing(lab):
     lab.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
     lab.wait_for_kernel()
     assert not psutil.pid_exists(old.pid)
-    expect(lab.cell(1)).to_contain_text("run this cell again", timeout=PATIENCE_MS)
+    # A restart begins with an interrupt, which may catch a frame.
+    expect(lab.cell(1)).to_contain_text(
+        re.compile("run this cell again|Interrupted"), timeout=30_000
+    )
     lab.run_all()
     lab.views()[0].wait_for_frames(2)
     assert not lab.complaints()

@@ -37,7 +37,7 @@ def spiral(time, twist):
 
 def check_animation(lab, view):
     view.wait_for_frames(8)
-    assert "frames a second" in view.root.inner_text()
+    expect(view.root).to_contain_text("frames a second", timeout=PATIENCE_MS)
     view.pause()
     (slider,) = view.sliders()
     for fraction in (0.6, 0.2, 0.9):

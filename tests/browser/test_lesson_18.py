@@ -29,9 +29,6 @@ def outputs(lab, index):
 def run_afresh(lab):
     lab.command("notebook:clear-all-cell-outputs")
     lab.run_all()
-    # After an error that is meant, Lab marks the cells behind it as idle while they still run.
-    done = "cell => cell.cell_type != 'code' || cell.execution_count"
-    lab.page.wait_for_function(f"{NOTEBOOK}.model.toJSON().cells.every({done})", polling=200)
 
 
 def escapes(z, c, limit, radius):

@@ -1,10 +1,10 @@
 """One Mandelbrot frame, from the launch of an OpenCL kernel until an OpenGL texture holds it."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from helpers.bench.cases.mandelbrot import View
+from helpers.bench.cases.mandelbrot import Mandelbrot, View
 from helpers.bench.files import kernel_source
 from helpers.bench.model import Entry, Job, Problem, Size, rung
 from helpers.bench.rig import Rig, up
@@ -19,13 +19,7 @@ LastStep = Literal["write", "shader", "none"]
 
 
 class Interop(Problem):
-    SIZES: ClassVar = {
-        "tiny": (90, 160),
-        "small": (1080, 1920),
-        "medium": (2160, 3840),
-        "large": (2160, 3840),
-    }
-    AWKWARD: ClassVar = [(1, 1), (75, 131)]
+    SIZES, AWKWARD = Mandelbrot.SIZES, Mandelbrot.AWKWARD
 
     def __init__(self, rig: Rig, size: Size, rng: np.random.Generator) -> None:
         super().__init__(rig, size, rng)
