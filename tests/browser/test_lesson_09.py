@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from matplotlib import colormaps
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
@@ -113,7 +114,7 @@ def test_the_explorer_follows_every_control(lab):
 
     view.root.get_by_role("button", name="Play").click()
     view.wait_for_frames(view.frames() + 10)
-    assert "frames a second" in view.root.inner_text()
+    expect(view.root).to_contain_text("frames a second")
     view.pause()
     explorer.check(view)
     assert not lab.complaints()
