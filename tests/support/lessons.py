@@ -10,6 +10,7 @@ from nbval.plugin import IPyNbCell
 
 from helpers.display.stills import FINGERPRINT, same_fingerprint
 
+STATE = pytest.StashKey[Path]()
 compare_exactly = IPyNbCell.compare_outputs
 
 
@@ -30,7 +31,7 @@ def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).with_name("sanitise.cfg"))
     state = tempfile.TemporaryDirectory()
     config.add_cleanup(state.cleanup)
-    os.environ["GPUCOURSE_STATE"] = state.name  # tests never touch a learner's progress
+    config.stash[STATE] = Path(state.name)
     os.environ.pop("GPUCOURSE_HOME", None)
 
 
@@ -43,7 +44,10 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
+    # Each file has progress of its own, and none touches a learner's.
+    os.environ["GPUCOURSE_STATE"] = str(item.config.stash[STATE] / item.path.name)
     for marker in item.iter_markers("needs"):
         for name in marker.args:
             if not (shutil.which(name) or Path(name).exists()):
