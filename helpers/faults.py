@@ -11,6 +11,7 @@ from helpers.environment import SYSTEM_EGL_VENDORS
 from helpers.errors import Unavailable
 
 IN_CONDA = Path(sys.prefix, "conda-meta").is_dir()
+OWN_MESA = any(Path(sys.prefix, "conda-meta").glob("mesa-llvmpipe-*.json"))
 REBUILD = "./course rebuild"
 HUB = "use a Linux machine or the class's hub (docs/install.md)"
 
@@ -29,9 +30,8 @@ def install_opencl() -> str:
 
 
 def install_mesa() -> str:
-    return _install(
-        "mesa-llvmpipe libegl libgl", "sudo apt install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
-    )
+    system = "sudo apt install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
+    return _install("mesa-llvmpipe libegl libgl", system) if OWN_MESA else system
 
 
 def _icd_files() -> list[Path]:
@@ -123,9 +123,13 @@ def no_gl_context(error: str, stderr: list[str]) -> Unavailable:
 
 
 def loop_cap(cap: int) -> Unavailable:
-    newer = _unset("GPUCOURSE_GL") or "export GPUCOURSE_GL=software"
+    if OWN_MESA:
+        fix = _unset("GPUCOURSE_GL") or "export GPUCOURSE_GL=software"
+    else:
+        fix = "upgrade to Mesa 25 or later, or install micromamba and build environment.yml: "
+        fix += "unset GPUCOURSE_ENV_FILE; ./course rebuild"
     return Unavailable(
         f"This driver silently ends a shader's loops after {cap:,} iterations in all, as old "
         "versions of Mesa's llvmpipe do. Heavy shaders will give wrong results.",
-        newer if IN_CONDA else "install micromamba, which brings Mesa 25 or later, then ./course",
+        fix,
     )

@@ -108,3 +108,9 @@ def test_a_driver_that_crashes_is_reported(monkeypatch, tmp_path):
     (tmp_path / "pyopencl.py").write_text("import os; os.abort()")
     found = probe(monkeypatch, "opencl", PYTHONPATH=tmp_path)
     assert not found["ok"] and "The driver failed" in found["cause"]
+
+
+def test_an_environment_with_no_mesa_of_its_own_is_not_sent_to_it(monkeypatch):
+    monkeypatch.setattr(faults, "OWN_MESA", False)
+    assert faults.install_mesa().startswith("sudo apt install")
+    assert faults.loop_cap(65535).fix.startswith("upgrade to Mesa 25")
