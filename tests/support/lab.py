@@ -16,7 +16,8 @@ import pytest
 from tools.browser import BROWSERS, Lab, Server, chromium
 
 
-@pytest.fixture(scope="session")
+# Not for the session: while Playwright is open its event loop is running, and no other can.
+@pytest.fixture(scope="module")
 def browser():
     if not any(map(shutil.which, BROWSERS)):
         pytest.skip("Browser tests need Chromium on the PATH, or named by GPUCOURSE_CHROMIUM.")
