@@ -1,12 +1,15 @@
 """What learners really do to a notebook, done to a real JupyterLab."""
 
+import json
 import re
+from contextlib import ExitStack
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import NOTEBOOK
+from helpers.checking import exercise
+from tools.browser import NOTEBOOK, Lab
 
 pytestmark = pytest.mark.browser
 
@@ -105,3 +108,17 @@ def test_run_all_twice_and_then_backwards(lab):
     assert (lab.views()[0].pixels() == first).all()
     notes = [c for c in cells_of(lab) if c["metadata"]["slideshow"]["slide_type"] == "notes"]
     assert notes and all(cell["metadata"]["jupyter"]["source_hidden"] for cell in notes)
+
+
+def test_five_notebooks_checking_at_once_lose_no_progress(browser, lab_server):
+    ids = ["cl-transpose", "cl-histogram", "cl-reduce-sum", "gl-gradient", "gl-ssbo-add"]
+    with ExitStack() as stack:
+        tabs = [stack.enter_context(Lab(browser, lab_server)) for _ in ids]
+        for tab, id in zip(tabs, ids, strict=True):
+            tab.new(["%load_ext helpers", *[f"%%check {id}\n{exercise(id).solution}"] * 3])
+        for tab in tabs:
+            tab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        for tab in tabs:
+            expect(tab.cell(3)).to_contain_text("Right in")
+    saved = json.loads((lab_server.root / ".gpucourse" / "progress.json").read_bytes())["exercises"]
+    assert [(saved[id]["passed"], saved[id]["attempts"]) for id in ids] == [(True, 3)] * 5
