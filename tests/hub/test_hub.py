@@ -3,6 +3,7 @@
 import ast
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import psutil
 import pytest
@@ -140,7 +141,9 @@ def test_one_huge_array_is_a_memory_error(kernel):
 
 
 def test_kernels_over_the_limit_together_lose_only_the_largest(students):
-    with Kernel(students[1], "a.ipynb") as small, Kernel(students[1], "b.ipynb") as large:
+    # Left for the hub to end: Jupyter fails a request to delete a kernel that is restarting.
+    large = Kernel(students[1], "b.ipynb")
+    with Kernel(students[1], "a.ipynb") as small, closing(large.socket):
         small.run(f"kept = b'x' * {int(LIMIT * 0.4)}")
         with pytest.raises(RuntimeError, match="died"):
             large.run(f"import time\nhog = b'x' * {int(LIMIT * 0.6)}\ntime.sleep(120)")
