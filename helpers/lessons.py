@@ -39,12 +39,16 @@ def all_lessons(course: Path | None = None) -> list[Path]:
     return sorted((course / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 
 
+def is_called(lesson: Path, name: str) -> bool:
+    return name.zfill(2) in (lesson.name[:2], lesson.stem, lesson.name)
+
+
 def find(names: Iterable[str]) -> list[Path]:
     """Lessons by number, name or path; all of them if none is named."""
     known = all_lessons()
     found = []
     for name in names:
-        matches = [path for path in known if name.zfill(2) in (path.name[:2], path.stem, path.name)]
+        matches = [path for path in known if is_called(path, name)]
         if Path(name).is_file():
             matches = [Path(name).resolve()]
         if not matches:

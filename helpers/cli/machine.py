@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from helpers.cli._output import stop
+
 
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
@@ -38,8 +40,7 @@ def run(
         for path in chosen:
             lessons.read(path)
     except lessons.LessonError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from None
+        stop(2, error)
     failed, seconds = 0, 0.0
     for number, path in enumerate(chosen, start=1):
         title = f"[{number}/{len(chosen)}] {path.stem}"

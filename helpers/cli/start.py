@@ -9,6 +9,7 @@ from urllib.parse import quote
 import typer
 
 from helpers import paths
+from helpers.cli._output import stop
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 
@@ -19,8 +20,7 @@ def _prepare(folder: Path) -> None:
     try:
         changes = copy_course(folder)
     except OSError as error:
-        typer.echo(f"The course cannot be copied to {folder}: {error.strerror}.", err=True)
-        raise typer.Exit(2) from None
+        stop(2, f"The course cannot be copied to {folder}: {error.strerror}.")
     if changes.added or changes.updated:
         added, updated = len(changes.added), len(changes.updated)
         typer.echo(f"{folder}: {added} files added, {updated} brought up to date.", err=True)
@@ -31,13 +31,14 @@ def _prepare(folder: Path) -> None:
 def _lesson_page(home: Path, name: str | None) -> str:
     if name is None:
         return FIRST_LESSON
-    known = sorted(home.glob("notebooks/[0-9][0-9]_*.ipynb"))
+    from helpers import lessons
+
+    known = lessons.all_lessons(home)
     for path in known:
-        if name.zfill(2) in (path.name[:2], path.stem, path.name):
+        if lessons.is_called(path, name):
             return quote(path.relative_to(home).as_posix())
     numbers = ", ".join(path.name[:2] for path in known)
-    typer.echo(f"There is no lesson {name!r}. The lessons are {numbers}.", err=True)
-    raise typer.Exit(2)
+    stop(2, f"There is no lesson {name!r}. The lessons are {numbers}.")
 
 
 def _projector_options() -> list[str]:
@@ -47,8 +48,7 @@ def _projector_options() -> list[str]:
     try:
         return lab_options(folder)
     except OSError as error:
-        typer.echo(f"The preset cannot be written to {folder}: {error.strerror}.", err=True)
-        raise typer.Exit(2) from None
+        stop(2, f"The preset cannot be written to {folder}: {error.strerror}.")
 
 
 def start(
