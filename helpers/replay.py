@@ -15,9 +15,8 @@ from typing import Any
 from IPython.display import display
 
 from helpers import recordings
+from helpers.display.stills import WIDGET
 from helpers.errors import CompileError
-
-WIDGET = "application/vnd.jupyter.widget-view+json"
 
 Output = dict[str, Any]  # {"text": ...}, {"data": ..., "metadata": ...} or {"error": ...}
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import nbformat
 
 from helpers import lessons, paths
+from helpers.display.stills import WIDGET
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},

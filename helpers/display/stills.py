@@ -12,6 +12,7 @@ from PIL import Image
 from helpers.display.pixels import encode, fingerprint, to_pixels
 
 FINGERPRINT = "application/vnd.gpucourse.fingerprint"
+WIDGET = "application/vnd.jupyter.widget-view+json"
 LARGEST_PNG = 200_000  # bytes; a busier picture is saved as a JPEG
 FIGURE_SCALE = 1.5  # figures are drawn larger than shown, to stay sharp on a projector
 
@@ -44,6 +45,15 @@ def bundle(
         },
         {mime: {"alt": alt, "width": width or own_width}},
     )
+
+
+def widget_bundle(
+    widget: Any, picture: Any, alt: str, *, width: int | None = None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A widget's MIME data and metadata, with `picture` for wherever widgets do not run."""
+    data, metadata = bundle(picture, alt, width=width)
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {**data, WIDGET: view}, metadata
 
 
 def same_fingerprint(one: str, other: str) -> bool:

@@ -18,12 +18,12 @@ from bs4 import BeautifulSoup, Tag
 from nbconvert.filters import ansi2html
 from PIL import Image
 
+from helpers.display.stills import WIDGET
 from helpers.publish import colours, prose
 
 PICTURES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/svg+xml": ".svg"}
 DIAGRAM_BITS = 3.5  # a picture whose greys have less entropy is a plot or a diagram
 PARSER = "html.parser"
-WIDGET = "application/vnd.jupyter.widget-view+json"
 NO_STILL = '<p class="absent">This output is live. Open the lesson in JupyterLab to use it.</p>'
 
 
