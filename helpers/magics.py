@@ -105,7 +105,7 @@ def _report_gl_error(_result: object) -> None:
 def register(ipython: Any) -> None:
     ipython.register_magics(KernelMagics)
     checking_magic.register(ipython)
-    widgets.watch_cells(ipython)
+    widgets.watch_cells()
     glcalls.raise_gl_errors()
     ipython.events.register("pre_run_cell", _rebind_gl)
     ipython.events.register("post_run_cell", _report_gl_error)

@@ -18,7 +18,7 @@ from helpers.display.cameras import Camera
 from helpers.display.pixels import encode, to_pixels
 from helpers.display.quiet import keep_quiet
 from helpers.display.thread import HomeThread
-from helpers.display.widgets import own
+from helpers.display.widgets import watch_cells
 from helpers.errors import CourseError
 from helpers.glcalls import check_gl, rebind
 
@@ -141,9 +141,7 @@ class LiveView(ipywidgets.Box):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         if self._draw is None:
             return {"text/plain": "A live view that has been closed."}
-        data, metadata = stills.bundle(self.pixels, self._canvas.alt, width=self._canvas.size[0])
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {**data, "application/vnd.jupyter.widget-view+json": view}, metadata
+        return stills.widget_bundle(self, self.pixels, self._canvas.alt, width=self._canvas.size[0])
 
     def __repr__(self) -> str:
         return self._canvas.alt
@@ -170,6 +168,7 @@ def live(
             raise TypeError(f"The control {name!r} must be a widget, such as an IntSlider.")
         if control.has_trait("description") and not control.description:
             control.description = name.replace("_", " ")
+    watch_cells()
     canvas = _Canvas(
         size=[int(side) for side in size],
         alt=alt,
@@ -178,4 +177,4 @@ def live(
         movable=camera is not None,
         resizable=resizable,
     )
-    return own(LiveView(draw, own(canvas), controls or {}, camera))
+    return LiveView(draw, canvas, controls or {}, camera)

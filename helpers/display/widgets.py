@@ -3,30 +3,32 @@
 ipywidgets holds every widget for ever, and with it its callbacks and their GPU memory.
 """
 
+import functools
 import gc
-from typing import Any, TypeVar
+from typing import Any
 
-from ipywidgets import Widget
+from IPython import get_ipython
 from ipywidgets.widgets.widget import _instances as open_widgets
-
-W = TypeVar("W", bound=Widget)
 
 
 class _Owners:
+    """Which cell made which widgets. It starts in the middle of a cell."""
+
     def __init__(self, ipython: Any) -> None:
-        self._ipython = ipython
+        self._kernel = getattr(ipython, "kernel", None)
         self._made_by: dict[str, set[str]] = {}
-        self._cell = ""
-        self._open_before: set[str] = set()
+        self._cell = self._request("metadata").get("cellId") or self._request("content").get("code")
+        self._open_before = set(open_widgets)
+        ipython.events.register("pre_run_cell", self._before)
+        ipython.events.register("post_run_cell", self._after)
 
-    def _deleted_cells(self) -> list[str]:
-        kernel = getattr(self._ipython, "kernel", None)
-        return kernel.get_parent().get("metadata", {}).get("deletedCells", []) if kernel else []
+    def _request(self, part: str) -> dict[str, Any]:
+        return self._kernel.get_parent().get(part, {}) if self._kernel else {}
 
-    def before(self, info: Any) -> None:
+    def _before(self, info: Any) -> None:
         self._cell = info.cell_id or info.raw_cell
         again = self._cell in self._made_by
-        for cell in (self._cell, *self._deleted_cells()):
+        for cell in (self._cell, *self._request("metadata").get("deletedCells", [])):
             for model_id in self._made_by.pop(cell, ()):
                 if widget := open_widgets.get(model_id):
                     widget.close()
@@ -34,31 +36,16 @@ class _Owners:
             gc.collect()
         self._open_before = set(open_widgets)
 
-    def after(self, _result: object) -> None:
+    def _after(self, _result: object) -> None:
         if self._cell:
             self._made_by[self._cell] = set(open_widgets) - self._open_before
-        self._cell = ""
-
-    def adopt(self, widget: Widget) -> None:
-        self._open_before.discard(widget.model_id)
+        self._cell = None
 
 
-_owners: _Owners | None = None
+_owners_in = functools.cache(_Owners)
 
 
-def watch_cells(ipython: Any) -> None:
-    global _owners
-    if _owners is None and ipython is not None:
-        _owners = _Owners(ipython)
-        ipython.events.register("pre_run_cell", _owners.before)
-        ipython.events.register("post_run_cell", _owners.after)
-
-
-def own(widget: W) -> W:
-    """Tie a widget to the running cell, also in a notebook that has not loaded the magics."""
-    from IPython import get_ipython
-
-    watch_cells(get_ipython())
-    if _owners is not None:
-        _owners.adopt(widget)
-    return widget
+def watch_cells() -> None:
+    """From now on a widget belongs to the cell that makes it. Calling this again does nothing."""
+    if ipython := get_ipython():
+        _owners_in(ipython)

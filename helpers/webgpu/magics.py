@@ -84,6 +84,6 @@ class BrowserMagics(Magics):
 
 def register(ipython: Any) -> None:
     ipython.register_magics(BrowserMagics)
-    widgets.watch_cells(ipython)
+    widgets.watch_cells()
     if _await_magics not in ipython.input_transformers_post:
         ipython.input_transformers_post.append(_await_magics)

@@ -12,7 +12,6 @@ import numpy as np
 import traitlets
 
 from helpers.display import stills
-from helpers.display.widgets import own
 from helpers.webgpu import bridge, declarations
 from helpers.webgpu.shaders import Shader
 
@@ -71,9 +70,7 @@ class Canvas(ipywidgets.Box):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         if self.comm is None:
             return {"text/plain": "A canvas that has been closed."}
-        data, metadata = stills.bundle(self.pixels, self._surface.alt)
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {**data, "application/vnd.jupyter.widget-view+json": view}, metadata
+        return stills.widget_bundle(self, self.pixels, self._surface.alt)
 
     def __repr__(self) -> str:
         return self._surface.alt
@@ -120,4 +117,4 @@ async def canvas(
     _, data = await bridge.request("frame", painter=painter, size=sides, values=values)
     pixels = np.frombuffer(data, np.uint8).reshape(sides[1], sides[0], 4)
     surface = _Surface(painter=painter, size=sides, home=home, controls=list(controls), alt=alt)
-    return own(Canvas(shader, own(surface), controls, pixels))
+    return Canvas(shader, surface, controls, pixels)

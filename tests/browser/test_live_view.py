@@ -97,6 +97,15 @@ def test_drag_zoom_resize_reset_and_error(lab):
     expect(view.root.locator(".gpu-view-error")).to_be_hidden()
 
 
+def test_a_view_is_freed_also_without_the_magics(lab):
+    view = "views.append(live(lambda frame: np.eye(9), size=(64, 64)))"
+    states = "print([view.comm is not None for view in views])"
+    lab.new(["import numpy as np\nfrom helpers import live\nviews = []", view, states])
+    for index in (0, 1, 1, 1, 2):
+        lab.run(index)
+    expect(lab.cell(2)).to_contain_text("[False, False, True]")
+
+
 def test_paused_superseded_and_cleared_views_do_no_work(lab):
     start(lab, PLAYING, CALLS)
     lab.views()[0].wait_for_frames(5)

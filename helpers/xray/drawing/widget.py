@@ -7,7 +7,7 @@ import anywidget
 import traitlets
 
 from helpers.display import stills
-from helpers.display.widgets import own
+from helpers.display.widgets import watch_cells
 from helpers.xray.drawing.geometry import arrange
 from helpers.xray.drawing.scene import Scene
 from helpers.xray.drawing.still import draw
@@ -30,7 +30,5 @@ def bundle(scene: Scene) -> tuple[dict[str, Any], dict[str, Any]]:
     """MIME data and metadata: the widget, and a still for wherever widgets do not run."""
     scene = arrange(scene)
     scene["alt"] = _alt(scene)
-    data, metadata = stills.bundle(draw(scene), scene["alt"])
-    picture = own(_Picture(scene=scene))
-    view = {"version_major": 2, "version_minor": 0, "model_id": picture.model_id}
-    return data | {"application/vnd.jupyter.widget-view+json": view}, metadata
+    watch_cells()
+    return stills.widget_bundle(_Picture(scene=scene), draw(scene), scene["alt"])
