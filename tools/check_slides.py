@@ -1,6 +1,7 @@
-"""Walk every slide in the real deck: `python -m tools.check_slides [LESSON...] [--shots DIR]`.
+"""Walk every slide in the real deck: `python -m tools.check_slides [LESSON...] [--live]`.
 
 Reports each slide that leaves a 1280×720 screen, or that had to shrink below a legible size.
+A widget is not the size of its saved still, so a lesson with widgets needs `--live` too.
 """
 
 import argparse
@@ -59,6 +60,13 @@ class Deck:
         )
         self.wait()
 
+    def run(self, path: str) -> None:
+        """Show a notebook with a kernel, and run it all as a lecturer would."""
+        self.lab.open(path)
+        self.wait()
+        self.press("a")
+        self.page.locator(".gpu-running").first.wait_for(state="detached")
+
     def wait(self) -> None:
         self.page.wait_for_function(
             f"{NOTEBOOK}?.hasClass('jp-Deck') && {NOTEBOOK}.node.querySelector('[data-fit]')"
@@ -79,20 +87,20 @@ class Deck:
             found = self.page.evaluate(MEASURE, "PageDown")
 
 
-def check(deck: Deck, path: Path, shots: Path | None) -> int:
+def check(deck: Deck, path: Path, shots: Path | None, live: bool) -> int:
     """Print a lesson's faulty slides, and return how many there are."""
     shutil.copyfile(path, deck.lab.server.root / "notebooks" / path.name)
-    deck.open(f"notebooks/{path.name}")
+    (deck.run if live else deck.open)(f"notebooks/{path.name}")
     slides = []
     for slide in deck.walk():
         slides.append(slide)
         if shots:
             deck.page.screenshot(path=shots / f"{path.stem}_{slide.number:02}.png")
     faulty = [slide for slide in slides if slide.fault]
-    shrunk = sum(slide.fit < 1 for slide in slides)
-    print(f"{path.stem}: {len(slides)} slides, {shrunk} shrunk, {len(faulty)} to split", flush=True)
+    shrunk = ", ".join(f"{s.number} to {s.fit:.0%}" for s in slides if s.fit < 1) or "none"
+    print(f"{path.stem}: {len(slides)} slides; shrunk: {shrunk}", flush=True)
     for slide in faulty:
-        print(f"  slide {slide.number} {slide.fault}: {slide.opening}")
+        print(f"  Split slide {slide.number}, {slide.fault}: {slide.opening}")
     return len(faulty)
 
 
@@ -100,6 +108,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="LESSON", help="numbers or paths; default all")
     parser.add_argument("--shots", type=Path, metavar="DIR", help="save a picture of each slide")
+    parser.add_argument("--live", action="store_true", help="run each lesson first")
     arguments = parser.parse_args()
     try:
         chosen = lessons.find(arguments.names)
@@ -111,11 +120,13 @@ def main() -> int:
         tempfile.TemporaryDirectory() as scratch,
         Server(Path(scratch, "course"), "--present") as server,
         chromium() as browser,
-        Lab(browser, server, SCREEN) as lab,
     ):
         (server.root / "notebooks").mkdir(exist_ok=True)
-        deck = Deck(lab)
-        return int(sum(check(deck, path, arguments.shots) for path in chosen) > 0)
+        faulty = 0
+        for path in chosen:
+            with Lab(browser, server, SCREEN) as lab:
+                faulty += check(Deck(lab), path, arguments.shots, arguments.live)
+        return int(faulty > 0)
 
 
 if __name__ == "__main__":

@@ -23,13 +23,15 @@ async (key) => {
     cell.model.type !== "code" ||
     cell.outputHidden ||
     cell.outputArea.widgets.every((shown, i) => !isPicture(cell.model.outputs.get(i)) || shown.node.offsetHeight > 20);
+  const painted = (cell) => !cell.node.querySelector(".gpu-view:not([data-frames])");
 
   await Promise.all(cells.map((cell) => cell.ready));
   await Promise.allSettled(cells.flatMap((c) => [...c.node.querySelectorAll("img")].map((i) => i.decode())));
-  for (let last, still = 0, frames = 0; still < 3 && frames < 300; frames++) {
+  const deadline = performance.now() + 60_000;
+  for (let last, still = 0; still < 3 && performance.now() < deadline; ) {
     await new Promise(requestAnimationFrame);
     const now = JSON.stringify(stage.getBoundingClientRect());
-    still = now === last && cells.every(drawn) && cells.every(picturesShow) ? still + 1 : 0;
+    still = now === last && [drawn, picturesShow, painted].every((test) => cells.every(test)) ? still + 1 : 0;
     last = now;
   }
 
@@ -44,7 +46,7 @@ async (key) => {
     const cut = node.scrollWidth > node.clientWidth + 2 || node.scrollHeight > node.clientHeight + 2;
     if (cut && /auto|scroll/.test(getComputedStyle(node).overflow)) overflow.push(`${name} scrolls`);
   }
-  if (!cells.every(picturesShow)) overflow.push("a picture does not show");
+  if (!cells.every(picturesShow) || !cells.every(painted)) overflow.push("a picture does not show");
   return {
     number: Number(footer.dataset.slide),
     opening: cells[0].model.sharedModel.getSource().split("\n")[0].slice(0, 70),

@@ -1,5 +1,6 @@
 """`start --present`, in the real deck on a 1280×720 screen."""
 
+import re
 import subprocess
 import sys
 
@@ -15,6 +16,9 @@ from tools.refresh import METADATA
 
 pytestmark = pytest.mark.browser
 
+LESSONS = lessons.all_lessons(paths.COURSE)
+WIDGETS = re.compile(r"\b(live|canvas|xray\.\w+)\(")
+WITH_WIDGETS = [path for path in LESSONS if WIDGETS.search(path.read_text(encoding="utf-8"))]
 PLANE = """import ipywidgets, numpy as np
 from helpers import Plane, live
 camera, knob = Plane(), ipywidgets.IntSlider(0, 0, 100)
@@ -48,13 +52,17 @@ def write(server, name, *cells):
     return name
 
 
-@pytest.mark.parametrize("lesson", lessons.all_lessons(paths.COURSE), ids=lambda path: path.stem)
+def faults(slides):
+    return [f"{s.number} {s.fault}: {s.opening}" for s in slides if s.fault]
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_every_slide_fits_and_is_legible(deck, lesson):
     deck.open(f"notebooks/{lesson.name}")
     slides = list(deck.walk())
     kinds = [cell.metadata.slideshow.slide_type for cell in lessons.read(lesson).cells]
     assert len(slides) == kinds.count("slide") + kinds.count("subslide")
-    assert [f"{s.number} {s.fault}: {s.opening}" for s in slides if s.fault] == []
+    assert faults(slides) == []
 
 
 def test_slides_that_are_too_large_shrink_and_are_reported(deck, server):
@@ -92,17 +100,18 @@ def test_keys_reveal_fragments_pass_over_notes_and_edit_nothing(deck, server):
     opened.value.close()
 
 
+@pytest.mark.parametrize("lesson", WITH_WIDGETS, ids=lambda path: path.stem)
+def test_every_slide_fits_with_widgets_in_place_of_stills(live_deck, lesson):
+    live_deck.run(f"notebooks/{lesson.name}")
+    assert live_deck.lab.complaints() == []
+    assert faults(live_deck.walk()) == []
+
+
 def test_a_lesson_is_live_on_its_slides(live_deck):
     deck, page = live_deck, live_deck.page
-    deck.lab.open("04")
-    deck.wait()
-    deck.press("a")
-    page.locator(".gpu-view").first.wait_for(state="attached")
-    page.locator(".gpu-running").first.wait_for(state="detached")
-    assert deck.lab.complaints() == []
+    deck.run("04")
     moved = 0
-    for slide in deck.walk():
-        assert slide.fault is None, slide
+    for _ in deck.walk():
         for view in map(View, page.locator(".gpu-view:visible").all()):
             view.pause()
             for slider in view.sliders():
