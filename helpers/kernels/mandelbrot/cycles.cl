@@ -30,10 +30,17 @@ __kernel void mandelbrot_cycles(__global int *counts, int width, int height,
     if (col >= width || row >= height) return;
     float cx = left + col * pixel, cy = top - row * pixel, x = 0.0f, y = 0.0f;
 
-    int count = interior(cx, cy) ? limit : 0;
+    int count = 0;
+    #pragma unroll
+    for (int k = 0; k < 4; k++) {  // most points outside leave within these few steps
+        count += near(x, y);
+        advance(&x, &y, cx, cy);
+    }
+    count = interior(cx, cy) ? limit : min(count, limit);
+
     float saved_x = x, saved_y = y;
     int save_at = UNROLL;
-    while (count + UNROLL <= limit) {
+    while (near(x, y) & (count + UNROLL <= limit)) {  // unlike &&, & needs no branch
         float ahead_x = x, ahead_y = y;
         #pragma unroll
         for (int k = 0; k < UNROLL; k++) advance(&ahead_x, &ahead_y, cx, cy);
@@ -41,9 +48,9 @@ __kernel void mandelbrot_cycles(__global int *counts, int width, int height,
         x = ahead_x;
         y = ahead_y;
         count += UNROLL;
-        if (x == saved_x && y == saved_y) count = limit;
-        if (count == save_at) { saved_x = x; saved_y = y; save_at *= 2; }
+        if ((x == saved_x) & (y == saved_y)) count = limit;
+        if (count >= save_at) { saved_x = x; saved_y = y; save_at *= 2; }
     }
-    for (; count < limit && near(x, y); count++) advance(&x, &y, cx, cy);
+    for (; (count < limit) & near(x, y); count++) advance(&x, &y, cx, cy);
     counts[row * width + col] = count;
 }

@@ -30,8 +30,15 @@ __kernel void mandelbrot_unrolled(__global int *counts, int width, int height,
     if (col >= width || row >= height) return;
     float cx = left + col * pixel, cy = top - row * pixel, x = 0.0f, y = 0.0f;
 
-    int count = interior(cx, cy) ? limit : 0;
-    while (count + UNROLL <= limit) {
+    int count = 0;
+    #pragma unroll
+    for (int k = 0; k < 4; k++) {  // most points outside leave within these few steps
+        count += near(x, y);
+        advance(&x, &y, cx, cy);
+    }
+    count = interior(cx, cy) ? limit : min(count, limit);
+
+    while (near(x, y) & (count + UNROLL <= limit)) {  // unlike &&, & needs no branch
         float ahead_x = x, ahead_y = y;
         #pragma unroll
         for (int k = 0; k < UNROLL; k++) advance(&ahead_x, &ahead_y, cx, cy);
@@ -40,6 +47,6 @@ __kernel void mandelbrot_unrolled(__global int *counts, int width, int height,
         y = ahead_y;
         count += UNROLL;
     }
-    for (; count < limit && near(x, y); count++) advance(&x, &y, cx, cy);
+    for (; (count < limit) & near(x, y); count++) advance(&x, &y, cx, cy);
     counts[row * width + col] = count;
 }
