@@ -10,7 +10,7 @@ from helpers.buildlogs import first_error
 from helpers.devices import gl_context, opencl_context
 from helpers.environment import driver_stderr
 from helpers.errors import CompileError
-from helpers.sources import Source, source_of
+from helpers.sources import COMMENT_OR_STRING, Source, blank_comments, source_of
 
 if TYPE_CHECKING:
     import moderngl
@@ -18,17 +18,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version\b[^\n]*", re.MULTILINE)
 _LOOKALIKES = {
     "\u00a0": "a no-break space: type an ordinary space in its place",
     **dict.fromkeys("“”‘’", "a curly quote, as word processors make: type a straight one"),
     **dict.fromkeys("−–—", "a dash: type a plain minus sign"),
 }
-
-
-def _blank_comments(text: str) -> str:
-    return _COMMENT_OR_STRING.sub(lambda found: re.sub(r"[^\n]", " ", found.group()), text)
 
 
 def _prepared(source: Any, defines: dict[str, object]) -> Source:
@@ -39,7 +34,7 @@ def _prepared(source: Any, defines: dict[str, object]) -> Source:
 
 def _explained(log: str, text: str, added_lines: int = 0) -> CompileError:
     """Drivers blame something unrelated for a pasted look-alike character, so name it first."""
-    for number, line in enumerate(_blank_comments(text).split("\n"), start=1):
+    for number, line in enumerate(blank_comments(text).split("\n"), start=1):
         for column, character in enumerate(line, start=1):
             if character in _LOOKALIKES:
                 cause = f"This is {_LOOKALIKES[character]}."
@@ -82,12 +77,12 @@ def kernels_of(program: cl.Program) -> dict[str, cl.Kernel]:
 
 def for_glsl(source: Source) -> str:
     """`#version` first, as GLSL ES demands, then the macros, then the text at its own numbers."""
-    version = _VERSION.search(_blank_comments(source.text))
+    version = _VERSION.search(blank_comments(source.text))
     if version is None:
         raise CompileError("A shader starts with its version: #version 430", None, None, "", "")
     body = source.text[: version.start()] + source.text[version.end() :]
     # Some drivers reject any character outside ASCII, even in a comment.
-    body = _COMMENT_OR_STRING.sub(lambda c: c.group().encode("ascii", "replace").decode(), body)
+    body = COMMENT_OR_STRING.sub(lambda c: c.group().encode("ascii", "replace").decode(), body)
     return f"{version.group().strip()}\n{source.define_lines()}#line 1\n{body}"
 
 

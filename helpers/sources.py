@@ -1,5 +1,6 @@
 """The text behind a compiled kernel or shader."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,12 @@ from typing import Any
 #: Ends the macros that are put in front of an OpenCL program. It is no `#line`, which NVIDIA's
 #: compiler ignores in its messages.
 DEFINES_END = "// end of macros\n"
+#: A comment, a string or a character of OpenCL C or GLSL. `unclosed` marks a string with no end.
+COMMENT_OR_STRING = re.compile(
+    r"""//(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z)
+      | "(?:\\.|[^"\\\n])*(?:"|(?P<unclosed>)) | '(?:\\.|[^'\\\n]){1,4}' """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,19 @@ class Source:
     def for_opencl(self) -> str:
         """One string for the driver, from which `source_of` recovers both parts."""
         return self.define_lines() + DEFINES_END + self.text if self.defines else self.text
+
+
+def blank_comments(text: str, *, strings: bool = False) -> str:
+    """Spaces in place of comments, and of strings unless `strings`. All else keeps its place.
+
+    A string with no end is kept, since it may hold the curly quote that was meant to end it.
+    """
+
+    def blank(found: re.Match[str]) -> str:
+        keep = found["unclosed"] is not None or (strings and found[0][0] != "/")
+        return found[0] if keep else re.sub(r"[^\n]", " ", found[0])
+
+    return COMMENT_OR_STRING.sub(blank, text)
 
 
 def _from_opencl(built: str) -> Source:

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from helpers.checking.catalogue import Exercise
 from helpers.checking.report import failure
+from helpers.sources import blank_comments
 from helpers.text import TextError, decode, normalise
 
 MAX_BYTES = 256 * 1024
@@ -12,9 +13,6 @@ MAX_DEPTH = 100
 #: The first line of an answer cell.
 HEADER = re.compile(r"\A(\s*)%%check\b[^\S\n]*(\S*)[^\n]*")
 
-_C_PROSE = re.compile(
-    r"""//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'""", re.DOTALL
-)
 _PYTHON_PROSE = re.compile(
     r"""#[^\n]*|("{3}|'{3}).*?(?:\1|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""", re.DOTALL
 )
@@ -22,12 +20,14 @@ _PYTHON_PROSE = re.compile(
 
 def code_of(text: str, language: str, *, strings: bool = False) -> str:
     """The text with comments blanked, and strings unless `strings`. All else keeps its place."""
+    if language != "python":
+        return blank_comments(text, strings=strings)
 
     def blank(found: re.Match[str]) -> str:
         keep = strings and found.group()[0] in "\"'"
         return found.group() if keep else re.sub(r"[^\n]", " ", found.group())
 
-    return (_PYTHON_PROSE if language == "python" else _C_PROSE).sub(blank, text)
+    return _PYTHON_PROSE.sub(blank, text)
 
 
 def line_of(pattern: str, code: str) -> int | None:

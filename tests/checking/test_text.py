@@ -41,3 +41,9 @@ def test_any_input_is_read_or_refused(source, language):
     else:
         code = answer.code_of(text, language)
         assert [len(line) for line in code.split("\n")] == [len(line) for line in text.split("\n")]
+
+
+def test_the_checker_and_the_magics_blank_the_same_things():
+    text = 'a = \'"\'; // one \\\n two\nb /* “c” */ "d // e" f;\nprintf("g”);'
+    assert answer.code_of(text, "opencl").split() == ["a", "=", ";", "b", "f;", 'printf("g”);']
+    assert '"d // e"' in answer.code_of(text, "glsl", strings=True)

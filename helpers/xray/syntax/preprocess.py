@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pcpp
 import pcpp.parser
 
+from helpers.sources import COMMENT_OR_STRING
 from helpers.xray import limits
 from helpers.xray.errors import NotAnalysed, SourceError
 from helpers.xray.syntax.tree import Language
@@ -31,9 +32,6 @@ _PREDEFINED = {
     | {f"CL_VERSION_{v // 100}_{v // 10 % 10}": str(v) for v in (100, 110, 120, 200, 300)},
     "glsl": dict.fromkeys(_GLSL_FEATURES.split(), "1"),
 }
-_COMMENT_OR_STRING = re.compile(
-    r"""//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,4}'""", re.S
-)
 
 
 @cache
@@ -139,7 +137,7 @@ def _without_comments(text: str) -> str:
         # Continuations keep both the line count and a #define that a comment interrupts.
         return ('""' if found[0] == '"' else " ") + "\\\n " * found.count("\n")
 
-    return _COMMENT_OR_STRING.sub(blank, text)
+    return COMMENT_OR_STRING.sub(blank, text)
 
 
 def preprocess(
