@@ -4,7 +4,6 @@
 name: gpucourse
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - pip

@@ -15,7 +15,6 @@ HEAD = """# Made by `./course python -m tools.lock`. See docs/install.md.
 name: gpucourse
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
 """
 

@@ -4,12 +4,14 @@ import shutil
 import subprocess
 
 import pytest
+import yaml
 
 from helpers import paths
 
 INSTALLER = """#!/bin/sh
 echo "${0##*/} $1" >>"$LOG"
 echo chatter
+[ "$CONDA_DEFAULT_CHANNELS $MAMBA_DEFAULT_CHANNELS" = "conda-forge conda-forge" ] || exit
 while [ "$1" != --prefix ]; do shift; done
 mkdir -p "$2/bin" "$2/conda-meta"
 cp "$FAKE_PYTHON" "$2/bin/python"
@@ -96,3 +98,9 @@ def test_it_never_empties_a_folder_that_is_not_its_own(machine, tmp_path):
     (tmp_path / "thesis" / "draft").touch()
     done, _ = run("list", GPUCOURSE_ENV=tmp_path / "thesis")
     assert done.returncode == 3 and (tmp_path / "thesis" / "draft").exists()
+
+
+def test_every_environment_file_names_conda_forge_alone():
+    """conda 26 looks for a channel called `nodefaults`, and fails."""
+    for path in [paths.COURSE / "environment.yml", *paths.COURSE.glob("environments/*.yml")]:
+        assert yaml.safe_load(path.read_bytes())["channels"] == ["conda-forge"], path.name
