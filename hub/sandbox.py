@@ -7,34 +7,25 @@ their own processes. They share the machine's network.
 import itertools
 import os
 import pwd
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from helpers import paths
+from helpers.classroom import mounts
 
 HOME = "/home/student"
 ENTRY = Path(__file__).resolve().with_name("singleuser.py")
 MOST_THREADS = 1024
 FIRST_UID = 50_000
-SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/sys", "/opt/intel", "/opt/rocm")
-# Not all of /etc, where the hub's own user may be able to read a private key.
+#: What a shell and a network need from /etc.
 SETTINGS = (
-    *("alternatives", "ld.so.cache", "fonts", "localtime", "mime.types", "os-release", "profile"),
-    *("OpenCL", "glvnd", "passwd", "group", "nsswitch.conf", "hosts", "resolv.conf", "ssl/certs"),
+    *("fonts", "localtime", "mime.types", "os-release", "profile", "passwd", "group"),
+    *("nsswitch.conf", "hosts", "resolv.conf", "ssl/certs"),
 )
-GPUS = ("nvidia*", "dri/render*", "kfd", "dxg")
 
 
 def read_only() -> list[Path]:
-    shown = (
-        *SYSTEM,
-        *(f"/etc/{name}" for name in SETTINGS),
-        sys.base_prefix,
-        sys.prefix,
-        str(ENTRY),
-    )
-    return [path for path in map(Path, dict.fromkeys(shown)) if path.exists()]
+    return mounts.system_and(*(f"/etc/{name}" for name in SETTINGS), ENTRY)
 
 
 def make_place(students: Path, name: str) -> Path:
@@ -54,36 +45,21 @@ def make_place(students: Path, name: str) -> Path:
     return place
 
 
-def _bind(how: str, source: Path, target: Path) -> list[str]:
-    """bubblewrap would make the missing parents so that only their owner could enter."""
-    parents = [word for parent in reversed(target.parents[:-1]) for word in ("--dir", str(parent))]
-    return [*parents, how, str(source), str(target)]
-
-
 def command(
     place: Path, course: Path, cores: Iterable[int] | None, memory: int | None
 ) -> list[str]:
     """What to put before a command. `course` appears where the hub's own checkout is."""
-    gpus = sorted(device for pattern in GPUS for device in Path("/dev").glob(pattern))
     words = ["bwrap", "--die-with-parent", "--new-session", "--unshare-pid", "--unshare-ipc"]
     words += ["--proc", "/proc", "--dev", "/dev"]
-    words += _bind("--bind", place / "tmp", Path("/tmp"))
-    words += _bind("--bind", place / "tmp", Path("/dev/shm"))
-    words += _bind("--bind", place / "home", Path(HOME))
-    for path in read_only():
-        if path.is_symlink() and path.resolve().is_relative_to("/usr") and len(path.parts) == 2:
-            # /lib must stay a link: PoCL finds its headers at /lib/ARCH/../../share.
-            words += ["--symlink", str(path.resolve()), str(path)]
-        else:
-            words += _bind("--ro-bind", path, path)
+    for name, target in (("tmp", "/tmp"), ("tmp", "/dev/shm"), ("home", HOME)):
+        words += mounts.bind("--bind", place / name, Path(target))
+    words += mounts.show(read_only())
     for part in sorted(course.glob("[!.]*")):
-        words += _bind("--ro-bind", part, paths.COURSE / part.name)
-    for device in gpus:
-        words += _bind("--dev-bind", device, device)
+        words += mounts.bind("--ro-bind", part, paths.COURSE / part.name)
     words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", HOME]
     if os.geteuid() == 0:
         uid = (place / "home").stat().st_uid
-        groups = ",".join(map(str, {uid, *(device.stat().st_gid for device in gpus)} - {0}))
+        groups = ",".join(map(str, {uid, *(gpu.stat().st_gid for gpu in mounts.gpus())} - {0}))
         words += ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"]
         words += ["/usr/bin/setpriv", f"--reuid={uid}", f"--regid={uid}", f"--groups={groups}"]
         words += ["--inh-caps=-all", "--no-new-privs"]

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from helpers import paths
 from helpers.checking import Worker
+from helpers.classroom import mounts
 from helpers.errors import Unavailable
 
 SCRATCH_BYTES = 256 * 2**20
-_SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/sys", "/opt/rocm", "/opt/intel", "/etc/ld.so.cache"]
-_SYSTEM += ["/etc/OpenCL", "/etc/glvnd", "/etc/alternatives"]
 _SETTINGS = ("GPUCOURSE_OPENCL", "GPUCOURSE_GL", "GPUCOURSE_INTEROP", "OCL_ICD_", "__EGL_", "MESA_")
 
 
@@ -21,8 +20,7 @@ def _visible() -> list[Path]:
     drivers = [
         Path(name).parent for name in os.environ.get("OCL_ICD_FILENAMES", "").split(":") if name
     ]
-    wanted = [*map(Path, [*_SYSTEM, sys.prefix, sys.base_prefix]), paths.PACKAGE, *drivers]
-    return [path for path in dict.fromkeys(wanted) if path.exists()]
+    return mounts.system_and(paths.PACKAGE, *drivers)
 
 
 class Sandbox:
@@ -37,10 +35,7 @@ class Sandbox:
         command += ["--proc", "/proc", "--dev", "/dev"]
         for scratch in ("/tmp", "/dev/shm"):
             command += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
-        for path in visible:
-            command += ["--ro-bind", str(path), str(path)]
-        for device in [*Path("/dev").glob("nvidia*"), *Path("/dev").glob("dri")]:
-            command += ["--dev-bind", str(device), str(device)]
+        command += mounts.show(visible)
         # In an installed package the solutions lie inside what was just made visible.
         for folder in (paths.COURSE / "exercises", paths.workspace() / "exercises", *private):
             folder = folder.resolve()
