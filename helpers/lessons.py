@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
 from helpers import paths
 from helpers.errors import CourseError
 
@@ -19,7 +17,7 @@ CELL_SECONDS = 600
 
 
 class LessonError(CourseError):
-    """No such lesson, or a file that is no notebook."""
+    """There is no such lesson."""
 
 
 @dataclass(frozen=True)
@@ -61,12 +59,18 @@ def find(names: Iterable[str]) -> list[Path]:
 
 
 def read(path: Path) -> Any:
-    from helpers.text import read_text
+    """A notebook as nbformat's objects, with whatever a clean-up tool stripped put back."""
+    import nbformat
 
-    try:
-        return nbformat.reads(read_text(path), as_version=4)
-    except Exception as error:  # nbformat raises many kinds for a file that is not its own
-        raise LessonError(f"{path} is not a notebook that can be read: {error}") from None
+    from helpers.checking.cells import read_notebook
+
+    notebook: Any = {"metadata": {}, "nbformat": 4, "nbformat_minor": 4} | read_notebook(path)
+    for cell in notebook["cells"]:
+        cell.setdefault("metadata", {})
+        if cell["cell_type"] == "code":
+            cell.setdefault("outputs", [])
+            cell.setdefault("execution_count", None)
+    return nbformat.v4.to_notebook(notebook)
 
 
 def _kernel_manager() -> Any:

@@ -1,4 +1,4 @@
-"""The answer cells of a learner's notebook: read them, and put a stub back."""
+"""Read a notebook, find its answer cells, and put a stub back."""
 
 import json
 from collections.abc import Iterator
@@ -21,11 +21,41 @@ class NotebookError(CourseError):
     """The file is no notebook, or the cell is not in it."""
 
 
-def read_notebook(path: Path) -> dict[str, Any]:
+def parse_notebook(text: str) -> dict[str, Any]:
+    """A notebook in format 4, with its cells unchecked. A ValueError says why it is none."""
     try:
-        notebook: dict[str, Any] = json.loads(read_text(path, MAX_NOTEBOOK_BYTES))
-        list(answer_cells(notebook))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, TextError) as error:
+        notebook = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if not text.lstrip().startswith("{"):
+            raise ValueError("it is not JSON" if text.strip() else "it is empty") from None
+        raise ValueError(f"it is damaged or cut short ({error})") from None
+    if isinstance(notebook, dict) and "worksheets" in notebook:
+        import nbformat
+
+        try:
+            notebook = nbformat.reads(text, as_version=4)
+        except Exception:  # nbformat raises many kinds for a file that is not its own
+            raise ValueError("it is in an old format, and damaged") from None
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise ValueError("it has no cells")
+    return notebook
+
+
+def _is_sound(cell: Any) -> bool:
+    if not isinstance(cell, dict) or not isinstance(cell.get("cell_type"), str):
+        return False
+    source = cell.get("source")
+    return isinstance(source, str | list) and all(isinstance(line, str) for line in source)
+
+
+def read_notebook(path: Path) -> dict[str, Any]:
+    """Each of its cells has a type and a source."""
+    try:
+        notebook = parse_notebook(read_text(path, MAX_NOTEBOOK_BYTES))
+        for number, cell in enumerate(notebook["cells"], start=1):
+            if not _is_sound(cell):
+                raise ValueError(f"cell {number} is damaged")
+    except (ValueError, TextError) as error:
         raise NotebookError(f"{path} is not a notebook that can be read: {error}") from None
     return notebook
 

@@ -13,7 +13,7 @@ def say(text: object) -> None:
     """Print, whatever the terminal's encoding, with no control codes from the learner's text."""
     encoding = sys.stdout.encoding or "utf-8"
     plain = "".join(c if c.isprintable() or c in "\n\t" else "?" for c in str(text))
-    print(plain.encode(encoding, "replace").decode(encoding))
+    print(plain.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def stop(status: int, message: object, as_json: bool = False) -> NoReturn:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from helpers.cli._output import stop
+from helpers.cli._output import reporting, say
 
 
 def doctor(
@@ -35,12 +35,10 @@ def run(
 
     from helpers import lessons
 
-    try:
+    with reporting():
         chosen = lessons.find(names or [])
         for path in chosen:
             lessons.read(path)
-    except lessons.LessonError as error:
-        stop(2, error)
     failed, seconds = 0, 0.0
     for number, path in enumerate(chosen, start=1):
         title = f"[{number}/{len(chosen)}] {path.stem}"
@@ -52,10 +50,10 @@ def run(
             outcome = lessons.execute(path, show)
         verdict = f"FAILED in {outcome.failure}" if outcome.failure else "ok"
         cost = f"{outcome.seconds:6.1f} s {outcome.peak_mb:6.0f} MB"
-        print(f"{title:38}{cost}  {verdict}", flush=True)
+        say(f"{title:38}{cost}  {verdict}")
         failed += outcome.failure is not None
         seconds += outcome.seconds
-    print(f"{len(chosen) - failed} of {len(chosen)} ran, in {seconds:.0f} s.")
+    say(f"{len(chosen) - failed} of {len(chosen)} ran, in {seconds:.0f} s.")
     raise typer.Exit(1 if failed else 0)
 
 

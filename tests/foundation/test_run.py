@@ -34,8 +34,16 @@ def test_ways_to_name_a_lesson(name):
     assert [path.name for path in lessons.find([name])] == ["01_hello_opencl.ipynb"]
 
 
+def test_a_notebook_stripped_to_its_sources_runs(tmp_path):
+    bare = '{"cells": [{"cell_type": "code", "source": ["x = 1\\n", "assert x"]}]}'
+    (tmp_path / "bare.ipynb").write_text(bare, encoding="utf-16")
+    assert run(tmp_path / "bare.ipynb").exit_code == 0
+
+
 def test_wrong_calls(tmp_path):
     (tmp_path / "x.ipynb").write_text("not json")
-    for argument, said in [("42", "no lesson '42'"), (tmp_path / "x.ipynb", "not a notebook")]:
+    (tmp_path / "y.ipynb").write_text('{"cells": [{"cell_type": "code"}]}')
+    files = [(tmp_path / "x.ipynb", "not a notebook"), (tmp_path / "y.ipynb", "cell 1 is damaged")]
+    for argument, said in [("42", "no lesson '42'"), *files]:
         result = run(argument)
         assert result.exit_code == 2 and said in result.stderr
