@@ -73,21 +73,23 @@ def _open_plain(path: Path) -> IO[bytes]:
 
 
 def in_folder(top: Path) -> Iterator[File]:
-    """Every file. An empty, linked or unreadable folder stands as a file that says so."""
+    """Every file. An empty, linked or unreadable folder stands as a file with no name in it."""
     pending: list[tuple[Path, tuple[str, ...]]] = [(top, ())]
     while pending:
         folder, parts = pending.pop()
         try:
             entries = [entry for entry in os.scandir(folder) if not _is_litter(entry.name)]
         except OSError as error:
-            yield File(parts, partial(_refuse, f"It cannot be read ({error.strerror})."))
+            yield File((*parts, ""), partial(_refuse, f"It cannot be read ({error.strerror})."))
             continue
-        if not entries and len(parts) == 1:
-            yield File((*parts, ""), partial(_refuse, "The folder is empty."))
+        if not entries:
+            yield File((*parts, ""), io.BytesIO)
         for entry in entries:
             place = Path(entry.path), (*parts, _tidy(entry.name))
             if entry.is_dir(follow_symlinks=False):
                 pending.append(place)
+            elif os.path.isdir(entry):
+                yield File((*place[1], ""), partial(_open_plain, place[0]))
             else:
                 yield File(place[1], partial(_open_plain, place[0]))
 
@@ -134,5 +136,9 @@ def in_zip(archive: zipfile.ZipFile, under: tuple[str, ...] = ()) -> Iterator[Fi
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode("utf-8")
         parts = [_tidy(part) for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-        if parts and name[-1] not in "/\\" and not any(map(_is_litter, parts)):
+        if not parts or any(map(_is_litter, parts)):
+            continue
+        if name[-1] in "/\\":  # a folder, which may be all that there is of a student
+            yield File((*under, *parts, ""), io.BytesIO)
+        else:
             yield File((*under, *parts), partial(_open_member, archive, member))

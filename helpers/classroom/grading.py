@@ -1,6 +1,7 @@
 """A whole marking run: gather, mark, report."""
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +11,9 @@ from helpers import checking, paths
 from helpers.checking import Exercise, Worker
 from helpers.classroom import archives, marking, reports
 from helpers.classroom.journal import Journal, digest
+from helpers.classroom.outputs import Outputs
 from helpers.classroom.sandbox import Sandbox
-from helpers.classroom.students import Student, find_students
+from helpers.classroom.students import Student, find_students, lookalikes, unwrapped
 from helpers.classroom.submissions import Submission
 from helpers.errors import CourseError, Unavailable
 
@@ -22,17 +24,12 @@ Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 @dataclass(frozen=True)
 class Job:
     submissions: Path
-    sheet: Path
-    pages: Path
+    outputs: Outputs
     seed: int | None = None
     #: Exercise ids and lesson numbers. With none, whatever anybody has handed in.
     only: list[str] = field(default_factory=list)
     trust_python: bool = False
     jobs: int | None = None
-
-    @property
-    def journal(self) -> Path:
-        return self.sheet.with_name(f"{self.sheet.name}.journal")
 
 
 @dataclass(frozen=True)
@@ -58,19 +55,31 @@ def _chosen(only: list[str], known: dict[str, Exercise]) -> set[str]:
     return ids
 
 
-def _files(job: Job, stack: ExitStack) -> Iterator[archives.File]:
+def _files(job: Job, stack: ExitStack) -> list[archives.File]:
     top = job.submissions.resolve()
     if top.is_file():
         try:
             archive = stack.enter_context(archives.open_zip(top))
         except archives.Unreadable as error:
-            raise CourseError(f"{job.submissions}: {error} Give a folder or a zip.") from None
-        return archives.in_zip(archive)
+            advice = "Give the folder or zip that holds the class, even a class of one."
+            raise CourseError(f"{job.submissions}: {error} {advice}") from None
+        return unwrapped(list(archives.in_zip(archive)))
     if not top.is_dir():
         raise CourseError(f"There is no folder {job.submissions}.")
-    outputs = (path.resolve() for path in (job.sheet, job.journal, job.pages))
-    ours = [path.relative_to(top).parts for path in outputs if path.is_relative_to(top)]
-    return (f for f in archives.in_folder(top) if not any(f.parts[: len(o)] == o for o in ours))
+    os.scandir(top).close()  # raises if it may not be read
+    ours = job.outputs.under(top)
+    return [f for f in archives.in_folder(top) if not any(f.parts[: len(o)] == o for o in ours)]
+
+
+def _doubts(students: list[Student], strays: list[archives.File]) -> list[str]:
+    """About whose files are whose."""
+    doubts = [f"{file}: It is in no student's folder, zip or notebook." for file in strays]
+    for names in lookalikes(students):
+        doubts.append(f"{' and '.join(names)} are marked apart, but may be one student.")
+    if len(students) == 1:
+        top = students[0].files[0].parts[0]
+        doubts.append(f"Only one student was found. If {top} holds the whole class, mark that.")
+    return doubts
 
 
 def _contents(*folders: Path) -> str:
@@ -102,7 +111,7 @@ def _gather(
 def _workers(job: Job) -> tuple[Callable[[], Worker], str | None]:
     """How to make a worker, and why it may not run Python, if it may not."""
     try:
-        return Sandbox([job.submissions, job.pages]).worker, None
+        return Sandbox([job.submissions, job.outputs.pages]).worker, None
     except Unavailable as fault:
         refusal = (
             f"Python answers are arbitrary code, and there is no sandbox: {fault.cause} Run again "
@@ -117,13 +126,11 @@ def grade(job: Job, track: Track = lambda things, *_: things) -> Result:
     only = _chosen(job.only, known)
     with ExitStack() as stack:
         students, strays = find_students(_files(job, stack))
-        notes += [f"{file}: It is in no student's folder, zip or notebook." for file in strays]
         if not students:
             raise CourseError(f"{job.submissions} has no folder, zip or notebook of a student's.")
-        if job.sheet.is_dir():
-            raise CourseError(f"{job.sheet} is a folder. Give the CSV file's name.")
-        job.sheet.parent.mkdir(parents=True, exist_ok=True)
-        journal = stack.enter_context(closing(Journal(job.journal)))
+        notes += _doubts(students, strays)
+        job.outputs.prepare(job.submissions)
+        journal = stack.enter_context(closing(Journal(job.outputs.journal)))
         seed = journal.seed(job.seed)
         problems = _gather(track(students, "Reading", len(students)), known, only, journal, seed)
 
@@ -139,7 +146,7 @@ def grade(job: Job, track: Track = lambda things, *_: things) -> Result:
         with closing(marks):
             for _ in track(marks, "Marking", len(rows)):
                 pass
-        summary = reports.write(journal, problems, exercises, job.sheet, job.pages, notes)
+        summary = reports.write(journal, problems, exercises, job.outputs, notes)
     if not any(
         summary.count(marking.NOT_MARKED, e.id) for e in exercises if e.language == "python"
     ):

@@ -14,6 +14,7 @@ FORMAT = 1
 _TABLES = """
 CREATE TABLE IF NOT EXISTS seed (value INTEGER);
 CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, verdict TEXT);
+CREATE TABLE IF NOT EXISTS sheets (digest TEXT PRIMARY KEY);
 CREATE TEMP TABLE refusals (key TEXT PRIMARY KEY, verdict TEXT);
 CREATE TEMP TABLE answers (student TEXT, exercise TEXT, place TEXT, source TEXT, key TEXT);
 CREATE INDEX temp.by_student ON answers (student, exercise);
@@ -49,6 +50,15 @@ class Journal:
             self._db.execute("DELETE FROM seed")
             self._db.execute("INSERT INTO seed VALUES (?)", [seed])
         return seed
+
+    def remember_sheet(self, data: bytes) -> None:
+        with self._db:
+            self._db.execute("REPLACE INTO sheets VALUES (?)", [digest(data)])
+
+    def knows_sheet(self, data: bytes) -> bool:
+        """Is this a CSV just as a run wrote it?"""
+        query = "SELECT 1 FROM sheets WHERE digest = ?"
+        return self._db.execute(query, [digest(data)]).fetchone() is not None
 
     def add(self, student: str, exercise: str, place: str, source: str, key: str) -> None:
         row = [student, exercise, place, source, key]

@@ -1,10 +1,10 @@
 """What a marking run leaves: the CSV, a page for each student, and the class's summary."""
 
 import csv
-import os
+import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,9 @@ import jinja2
 from helpers.checking import Exercise
 from helpers.classroom.journal import Journal, digest
 from helpers.classroom.marking import NOT_MARKED, Verdict, bare_verdict, kind_of
-from helpers.files import write_atomically
+from helpers.classroom.outputs import Outputs
+from helpers.errors import CourseError
+from helpers.files import keep_copy, write_atomically
 
 COLUMNS = ("student", "exercise", "passed", "kind", "line", "message", "file")
 AMBIGUOUS = "ambiguous"
@@ -48,7 +50,7 @@ def _mark(journal: Journal, student: str, exercise: Exercise, troubled: bool) ->
     versions = list(journal.versions(student, exercise.id))
     verdicts = [verdict for *_, verdict in versions]
     if not versions:
-        doubt = " Some files could not be used: see the student's page." if troubled else ""
+        doubt = " The student's page has notes on their files." if troubled else ""
         return Mark(exercise, bare_verdict("unattempted", f"No answer was found.{doubt}"), [])
     if len({verdict["passed"] for verdict in verdicts}) > 1:
         each = "; ".join(f"{place}: {kind_of(verdict)}" for place, _, verdict in versions)
@@ -103,39 +105,57 @@ class Summary:
         return sum(n for (of, k), n in self.outcomes.items() if k == kind and id in (None, of))
 
 
+def _write_sheet(sheet: Path, data: bytes, journal: Journal) -> Path | None:
+    """Returns the copy of what was there, if that was someone's own work."""
+    before = sheet.read_bytes() if sheet.exists() else b""
+    spare = before in (b"", data) or journal.knows_sheet(before)
+    copy = None if spare else keep_copy(sheet.parent, sheet.name, before)
+    journal.remember_sheet(data)
+    try:
+        write_atomically(sheet, data)
+    except PermissionError:
+        raise CourseError(
+            f"{sheet} cannot be replaced. If it is open in a spreadsheet, close it. "
+            "The verdicts are kept, so the same command will be quick."
+        ) from None
+    return copy
+
+
 def write(
     journal: Journal,
     problems: dict[str, list[str]],
-    exercises: Iterable[Exercise],
-    sheet: Path,
-    folder: Path,
+    exercises: list[Exercise],
+    outputs: Outputs,
     notes: list[str],
 ) -> Summary:
     """`problems` has an entry for every student; `notes` are about the run as a whole."""
-    exercises, summary = list(exercises), Summary()
+    summary, table = Summary(), io.StringIO()
     summary.to_look_at += notes
-    (folder / "students").mkdir(parents=True, exist_ok=True)
-    draft = sheet.with_name(f".{sheet.name}.tmp")
+    rows = csv.writer(table)
+    rows.writerow(COLUMNS)
+    for student, own in problems.items():
+        summary.to_look_at += [f"{student}: {problem}" for problem in own]
+        marks = [_mark(journal, student, exercise, bool(own)) for exercise in exercises]
+        for mark in marks:
+            summary.add(student, mark)
+            passed = str(mark.verdict["passed"]).lower()
+            cause = mark.cause.get("line"), mark.cause.get("message")
+            places = " | ".join(place for place, *_ in mark.versions)
+            row = student, mark.exercise.id, passed, mark.kind, *cause, places
+            rows.writerow(map(as_text, row))
+        page = {"student": student, "marks": marks, "problems": own}
+        _render("student.html", outputs.students / page_name(student), page)
     # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
-    with draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(COLUMNS)
-        for student, own in problems.items():
-            summary.to_look_at += [f"{student}: {problem}" for problem in own]
-            marks = [_mark(journal, student, exercise, bool(own)) for exercise in exercises]
-            for mark in marks:
-                summary.add(student, mark)
-                passed = str(mark.verdict["passed"]).lower()
-                cause = mark.cause.get("line"), mark.cause.get("message")
-                places = " | ".join(place for place, *_ in mark.versions)
-                row = student, mark.exercise.id, passed, mark.kind, *cause, places
-                rows.writerow(map(as_text, row))
-            page = {"student": student, "marks": marks, "problems": own}
-            _render("student.html", folder / "students" / page_name(student), page)
-    os.replace(draft, sheet)
+    if copy := _write_sheet(
+        outputs.sheet, table.getvalue().encode("utf-8-sig", "replace"), journal
+    ):
+        summary.to_look_at.append(
+            f"{outputs.sheet} was edited, or is not from `grade`. What it held is kept in {copy}."
+        )
     pages = {student: page_name(student) for student in problems}
-    index = {"summary": summary, "exercises": exercises, "pages": pages}
-    _render("summary.html", folder / "index.html", index)
+    whole = {"summary": summary, "exercises": exercises, "pages": pages}
+    _render("summary.html", outputs.summary, whole)
+    _render("roll.html", outputs.roll, whole)
     return summary
 
 

@@ -1,34 +1,41 @@
 """Take the answers out of one student's files. Nothing in them is run."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from helpers.checking import Exercise, answer, cells
 from helpers.classroom import archives
 from helpers.classroom.archives import CHECKPOINTS, MB, File, Unreadable
 from helpers.classroom.students import own_name
-from helpers.text import TextError, decode, normalise
+from helpers.text import TextError, decode
 
 MAX_STUDENT_BYTES = 256 * MB
 MAX_ZIP_DEPTH = 3
 MAX_VERSIONS = 5
 MAX_PROBLEMS = 20
 
-_NOTEBOOK = re.compile(r"(?i).*\.ipynb(\.txt|\.json)?", re.DOTALL)
-_SOURCE = re.compile(r"(?i)(.*?)\.(cl|comp|glsl|wgsl|py|c)(\.txt)?", re.DOTALL)
+_NOTEBOOK = re.compile(r"(?is).*\.ipynb( ?\(\d+\))?(\.txt|\.json)?")
+_SOURCE = re.compile(r"(?is)(.*?)\.(cl|comp|glsl|wgsl|py|c)( ?\(\d+\)|-\d+)?(\.txt)?")
 _OTHER_ARCHIVE = re.compile(r"(?i).*\.(rar|7z|tgz|tar(\.\w+)?)", re.DOTALL)
 #: What browsers, file managers and Canvas add to the name of a second copy.
-_COPY_MARK = re.compile(r"(?i)(\s*\(\d+\)|-\d{1,2}|[ -]*copy ?\d*|-checkpoint)$")
+_COPY_MARK = re.compile(
+    r"(?i)(\s*\(\d+\)|-\d{1,2}|[ -]*copy ?\d*|-checkpoint|-\w{8}(-\w{4}){3}-\w{12})$"
+)
+#: Comments above a cell's `%%check`, such as a name or Colab's `#@title`.
+_PREAMBLE = re.compile(r"\A(?:[ \t]*+(?:(?:#|//)[^\n]*+)?\n)++(?=[ \t]*%%check\b)")
 
 
 @dataclass(frozen=True)
 class Version:
     place: str
     source: str
+
+
+def _without_preamble(text: str) -> str:
+    """Each line keeps its number."""
+    return _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 
 def _without_the_course(files: list[File]) -> list[File]:
@@ -56,12 +63,15 @@ class Submission:
         }
         self._budget = MAX_STUDENT_BYTES
         self.problems: list[str] = []
+        #: Files of a kind that holds no answers.
+        self._passed_over: list[str] = []
         self._read_all(list(files), depth=0)
         self.answers = {
             id: self._choose(id) for id in sorted(self._found[False] | self._found[True])
         }
         if not self.answers:
-            self._report("No answer was found.")
+            others = ", ".join(self._passed_over)
+            self._report("No answer was found." + (f" Not read: {others}." if others else ""))
 
     def _report(self, problem: str) -> None:
         if len(self.problems) < MAX_PROBLEMS:
@@ -87,7 +97,9 @@ class Submission:
 
     def _read(self, file: File, depth: int) -> None:
         name = own_name(file.parts[-1])
-        if name.lower().endswith(".zip"):
+        if not name:
+            file.read(0)  # a folder, which raises if it could not be searched
+        elif name.lower().endswith(".zip"):
             if depth == MAX_ZIP_DEPTH:
                 raise Unreadable(f"Zips are nested more than {MAX_ZIP_DEPTH} deep.")
             with archives.open_zip(self._bytes(file, archives.MAX_ZIP_BYTES)) as archive:
@@ -98,17 +110,23 @@ class Submission:
             self._read_source(file, source[1])
         elif _OTHER_ARCHIVE.fullmatch(name):
             raise Unreadable("Only zip archives are read. Unpack it, and mark again.")
+        elif name.lower().endswith(".txt") and self._id_in(name[:-4]):
+            self._read_source(file, name[:-4])
+        elif len(self._passed_over) < MAX_PROBLEMS:
+            self._passed_over.append(str(file))
 
     def _id_in(self, stem: str) -> str | None:
         """The exercise that a name such as "Ada CL_Vector_Add (1)" ends with."""
-        for name in (stem, _COPY_MARK.sub("", stem)):
+        name = stem[-255:]
+        for _ in range(4):
             words = "-" + re.sub(r"[\s_]+", "-", name.strip().lower())
             if ids := [id for id in self._exercises if words.endswith(f"-{id}")]:
                 return max(ids, key=len)
+            name = _COPY_MARK.sub("", name)
         return None
 
     def _read_source(self, file: File, stem: str) -> None:
-        text = decode(self._bytes(file, 4 * answer.MAX_BYTES))
+        text = _without_preamble(decode(self._bytes(file, 4 * answer.MAX_BYTES)))
         header = answer.HEADER.match(text)
         named, headed = self._id_in(stem), self._id_in(header[2]) if header else None
         if named and headed and named != headed:
@@ -119,14 +137,13 @@ class Submission:
 
     def _read_notebook(self, file: File) -> None:
         try:
-            found = json.loads(decode(self._bytes(file, cells.MAX_NOTEBOOK_BYTES)))["cells"]
-            numbered: list[tuple[int, Any]] = list(enumerate(found, start=1))
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise Unreadable(f"It is not a notebook that can be read ({error}).") from None
-        for number, cell in numbered:
+            notebook = cells.parse_notebook(decode(self._bytes(file, cells.MAX_NOTEBOOK_BYTES)))
+        except ValueError as error:
+            raise Unreadable(f"It is not a notebook that can be read: {error}.") from None
+        for number, cell in enumerate(notebook["cells"], start=1):
             place = f"{file}, cell {number}"
             try:
-                text = normalise("".join(cell["source"]))
+                text = _without_preamble(cells.source_of(cell))
             except (KeyError, TypeError):
                 self._report(f"{place}: The cell is damaged.")
                 continue
@@ -146,16 +163,20 @@ class Submission:
         else:
             self._report(f"{place}: Only the first {MAX_VERSIONS} versions of {id} are marked.")
 
-    def _choose(self, id: str) -> list[Version]:
-        """Untouched stubs give way to work, and a checkpoint counts only where nothing else is."""
+    def _work(self, id: str, *, checkpoint: bool) -> list[Version]:
         exercise = self._exercises[id]
-        versions = self._found[False].get(id)
-        if not versions:
-            versions = self._found[True][id]
-            self._report(f"{id}: It was found only in a checkpoint, which was marked.")
-        worked = [
+        return [
             version
-            for text, version in versions.items()
+            for text, version in self._found[checkpoint].get(id, {}).items()
             if text != exercise.stub.strip() and not answer.unattempted(text, exercise)
         ]
-        return worked or list(versions.values())[:1]
+
+    def _choose(self, id: str) -> list[Version]:
+        """Untouched stubs give way to work, and a checkpoint counts only where nothing else is."""
+        checkpoint = id not in self._found[False]
+        work = self._work(id, checkpoint=checkpoint)
+        if checkpoint and work:
+            self._report(f"{id}: It was found only in a checkpoint, which was marked.")
+        elif not work and (older := self._work(id, checkpoint=True)):
+            self._report(f"{id}: It is unattempted. {older[0].place} has work, and was not marked.")
+        return work or list(self._found[checkpoint][id].values())[:1]

@@ -1,6 +1,7 @@
 """`grade`: mark a class."""
 
 import sqlite3
+import textwrap
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -38,40 +39,44 @@ def grade(
         Path | None, typer.Option(metavar="DIR", help="Where the pages go; by default beside FILE.")
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(min=0, max=2**63 - 1, help="Fixes the random inputs.")
+        int | None, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Fixes the random inputs.")
     ] = None,
     only: Annotated[
-        list[str] | None, typer.Option(help="An exercise or a lesson's number; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="X", help="An exercise or a lesson's number; may be repeated."),
     ] = None,
     trust_python: Annotated[
         bool, typer.Option("--trust-python", help="Run Python answers even with no sandbox.")
     ] = False,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Answers at once; one a core.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Answers at once; by default one a core.")
+    ] = None,
 ) -> None:
     """Mark a class. Exit 0 done, 2 wrong call, 3 some answers could not be marked here."""
     from helpers.classroom import grading, marking
+    from helpers.classroom.outputs import Outputs
 
-    pages = feedback or csv.parent / f"{csv.stem}-feedback"
-    job = grading.Job(submissions, csv, pages, seed, only or [], trust_python, jobs)
+    outputs = Outputs.named(csv.expanduser(), feedback and feedback.expanduser())
+    job = grading.Job(submissions.expanduser(), outputs, seed, only or [], trust_python, jobs)
     try:
         with reporting():
             result = grading.grade(job, _track)
     except KeyboardInterrupt:
         stop(130, "Interrupted. The same command will go on from here.")
     except sqlite3.Error as error:
-        stop(2, f"{job.journal}: {error}. The same command will go on from here.")
+        stop(2, f"{outputs.journal}: {error}. The same command will go on from here.")
     summary = result.summary
     for line in summary.to_look_at:
         say(line)
     if commonest := summary.commonest(5):
         say("The commonest mistakes:")
     for students, id, kind, message in commonest:
-        say(f"{students:4} × {id} [{kind}] {message[:110]}")
+        say(f"{students:4} × {id} [{kind}] {textwrap.shorten(message, 120, placeholder=' …')}")
     say(
         f"Students: {result.students}. "
         f"Passed: {summary.count('ok')} of {summary.outcomes.total()}. "
         f"Judged in this run: {result.marked}, with seed {result.seed}.\n"
-        f"Wrote {csv} and {pages / 'index.html'}."
+        f"Wrote {csv} and {outputs.summary}."
     )
     if left := summary.count(marking.NOT_MARKED):
         stop(3, f"Not marked: {left}. {result.refusal or 'The CSV says why.'}")

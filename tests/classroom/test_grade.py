@@ -96,15 +96,22 @@ def test_the_csv_suits_excel(marked):
 
 def test_pages_keep_students_text_as_text(marked):
     pages = marked[0] / "marks-feedback"
-    index = BeautifulSoup((pages / "index.html").read_text(encoding="utf-8"), "html.parser")
-    page = BeautifulSoup(
-        (pages / index.find("a", string=FORMULA)["href"]).read_text(), "html.parser"
+    summary, roll = (
+        BeautifulSoup((pages / name).read_text(encoding="utf-8"), "html.parser")
+        for name in ("index.html", "students.html")
     )
-    assert not page.select("script, img") and not index.select("script, img")
+    page = BeautifulSoup(
+        (pages / roll.find("a", string=FORMULA)["href"]).read_text(), "html.parser"
+    )
+    assert not page.select("script, img") and not roll.select("script, img")
     assert "<script>alert(1)</script>" in page.text
     assert page.select_one(".fault").text.strip() == "out[i] = a[i] + b[i];"
-    commonest = [cell.text for cell in index.select("table tr")[1].select("td")]
-    assert commonest[:3] == ["2", ADD, "out-of-bounds"]
+    assert summary.select_one(".mistake").text.startswith(f"2 of 9 in {ADD} out-of-bounds")
+
+
+def test_the_summary_for_the_lecture_names_nobody(marked):
+    summary = (marked[0] / "marks-feedback" / "index.html").read_text(encoding="utf-8")
+    assert [name for name in ("Zoë", "undecided", "corrupt", "HYPERLINK") if name in summary] == []
 
 
 def test_a_second_run_reuses_the_seed_and_the_verdicts(marked):
@@ -125,9 +132,11 @@ def test_a_killed_run_resumes(tmp_path):
                 [(done,)] = journal.execute("SELECT count(*) FROM verdicts")
                 journal.close()
         first.send_signal(signal.SIGKILL)
+    hand_in(tmp_path, {f"s0/{ADD}.cl": NO_GUARD})  # handed in again meanwhile
     second, rows = grade(tmp_path, "--only", "1")
-    assert int(second.stdout.split("Judged in this run: ")[1].split(",")[0]) <= 12 - done < 12
-    assert [rows[f"s{k}", ADD]["kind"] for k in range(12)] == ["ok"] * 12
+    judged = int(second.stdout.split("Judged in this run: ")[1].split(",")[0])
+    assert done > 0 and judged <= 1 + max(0, 12 - done)
+    assert [rows[f"s{k}", ADD]["kind"] for k in range(12)] == ["out-of-bounds"] + ["ok"] * 11
 
 
 @pytest.mark.needs("bwrap")
@@ -144,6 +153,12 @@ raise RuntimeError(f"saw {{seen}}")
         hand_in(tmp_path, {f"ada/{HOST}.py": probe})
         _, rows = grade(tmp_path, MY_SECRET="1")
     assert "saw []" in rows["ada", HOST]["message"]
+
+
+@pytest.mark.needs("bwrap", "/etc/OpenCL/vendors/pocl.icd")
+def test_pocl_finds_its_headers_in_the_sandbox(tmp_path):
+    hand_in(tmp_path, {f"ada/{ADD}.cl": RIGHT})
+    assert grade(tmp_path, GPUCOURSE_OPENCL="pocl")[1]["ada", ADD]["kind"] == "ok"
 
 
 def test_with_no_sandbox_python_waits_for_the_flag(tmp_path):
@@ -165,9 +180,3 @@ def test_the_whole_download_as_one_zip(tmp_path):
     shutil.rmtree(tmp_path / "in")
     (tmp_path / "all.zip").rename(tmp_path / "in")
     assert grade(tmp_path)[1]["Ada L", ADD]["kind"] == "ok"
-
-
-def test_a_missing_folder_is_a_wrong_call(tmp_path):
-    done = subprocess.run(command(), cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (2, "There is no folder in.\n")
-    assert not list(tmp_path.iterdir())

@@ -8,7 +8,7 @@ import pytest
 
 from helpers import checking
 from helpers.classroom import archives, reports
-from helpers.classroom.students import find_students
+from helpers.classroom.students import find_students, lookalikes, unwrapped
 from helpers.classroom.submissions import Submission
 
 ADD = "cl-vector-add"
@@ -22,6 +22,11 @@ def notebook(*sources, **extra):
 
 def cell(source):
     return f"%%check {ADD}\n{source}"
+
+
+def format_3(source):
+    sheet = {"cells": [{"cell_type": "code", "input": source, "language": "python", "outputs": []}]}
+    return json.dumps({"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [sheet]})
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -53,6 +58,13 @@ def sources(submission):
     [
         (f"ada/{ADD}.cl", WORK, "ada"),
         ("ada/week 1/Ada CL_Vector_Add (2).CL.txt", WORK.encode("utf-16"), "ada"),
+        (f"ada/{ADD}.cl (2).txt", WORK, "ada"),
+        (f"ada/{ADD} (1) - Copy.txt", WORK, "ada"),
+        ("ada.ipynb", format_3(cell(WORK)), "ada"),
+        ("ada.ipynb (1).txt", notebook(cell(WORK)), "ada"),
+        ("ada.ipynb", notebook(f"#@title Mine\n\n// Ada\n{cell(WORK)}"), "ada"),
+        (f"ada_123_4567_{ADD}-0b1f6e0c-1c1d-4c7e-9a55-0123456789ab.cl", WORK, "ada"),
+        (f"Week_1_al15_attempt_2026-10-01-12-00-00_{ADD}.cl", WORK, "al15"),
         ("ada/answer.cl", cell(WORK), "ada"),
         ("A. Lovelace.ipynb", notebook("x = 1", cell(WORK), cell(WORK)), "A. Lovelace"),
         ("ada/renamed.ipynb", notebook(cell(WORK)).encode("utf-8-sig"), "ada"),
@@ -78,6 +90,41 @@ def test_ways_in_which_an_answer_arrives(read, name, content, student):
 def test_namesakes_stay_apart(read):
     names = [f"Li Wei_{id}_assignsubmission_file_{ADD}.cl" for id in (1, 2)]
     assert list(read(dict.fromkeys(names, WORK))) == ["Li Wei (1)", "Li Wei (2)"]
+
+
+def test_names_that_may_be_one_persons_are_noticed(read, tmp_path):
+    names = ["Ada L.ipynb", "Ada L (1).ipynb", "ada_l/x", "s-1.zip", "s-2.zip"]
+    read(dict.fromkeys(names + [f"Li_{id}_assignsubmission_file/x" for id in (1, 2)], ""))
+    students, _ = find_students(archives.in_folder(tmp_path))
+    assert lookalikes(students) == [["Ada L", "Ada L (1)", "ada_l"]]
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["week/", "week/ada/x.ipynb", "week/bob.ipynb", "week/cy/"], ["ada", "bob", "cy"]),
+        (["ada/x.ipynb"], ["ada"]),
+        ([f"Ada_1_assignsubmission_file/{name}.ipynb" for name in "xy"], ["Ada"]),
+    ],
+)
+def test_the_students_in_a_zip_of_the_class(names, students):
+    files = list(archives.in_zip(archives.open_zip(zipped(dict.fromkeys(names, "")))))
+    assert [student.name for student in find_students(unwrapped(files))[0]] == students
+
+
+def test_a_student_with_no_answer_is_listed_with_the_reason(read, tmp_path):
+    (tmp_path / "empty" / "week 1").mkdir(parents=True)
+    (tmp_path / "linked").symlink_to(KNOWN[ADD].folder)
+    found = read({"printed/work.pdf": ""})
+    assert found["empty"].problems == ["No answer was found."]
+    assert "link" in found["linked"].problems[0]
+    assert "Not read: printed/work.pdf" in found["printed"].problems[0]
+
+
+def test_work_that_only_a_checkpoint_has_is_pointed_out(read):
+    stub, old = notebook(cell(KNOWN[ADD].stub)), notebook(cell(WORK))
+    found = read({"a/n.ipynb": stub, "a/.ipynb_checkpoints/n.ipynb": old})["a"]
+    assert WORK not in sources(found) and "has work, and was not marked" in found.problems[0]
 
 
 def test_a_checkpoint_counts_only_where_the_notebook_is_lost(read):
@@ -106,6 +153,9 @@ def test_a_whole_checkout_gives_only_the_students_work(read):
         ("x.rar", "", "Only zip"),
         ("x.ipynb", "[" * 100_000, "not a notebook"),
         ("x.ipynb", notebook("%%check cl-nothing\n"), "no exercise 'cl-nothing'"),
+        ("x.ipynb", "", "it is empty"),
+        ("x.ipynb", notebook(WORK)[:30], "cut short"),
+        ("x.ipynb", '{"worksheets": 7}', "old format"),
         ("x.ipynb", notebook(7), "cell is damaged"),
         ("mystery.cl", WORK, "no exercise's id"),
         ("cl-transpose.cl", cell(OTHER), "its first line says cl-vector-add"),
