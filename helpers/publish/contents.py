@@ -8,7 +8,7 @@ import nbformat
 
 from helpers import lessons, paths
 from helpers.checking import catalogue, notebooks
-from helpers.publish.folder import ExportError
+from helpers.publish.folder import MANIFEST, ExportError, made_before
 from helpers.publish.pages import slide_type
 
 #: Whatever is not named here stays behind: tests, tools, submissions, a marks file.
@@ -43,7 +43,10 @@ def _withheld(name: Path) -> bool:
 
 
 def _read(root: Path, patterns: tuple[str, ...]) -> dict[str, bytes]:
-    found = (file for pattern in patterns for file in root.glob(pattern) if file.is_file())
+    found = {file for pattern in patterns for file in root.glob(pattern) if file.is_file()}
+    # An export that was put among the lessons or docs is none of them, and may have speaker notes.
+    for export in [file.parent for file in found if file.name == MANIFEST]:
+        found -= {export / name for name in made_before(export)}
     names = sorted(file.relative_to(root) for file in found)
     try:
         return {
@@ -66,16 +69,19 @@ def _fresh_exercises() -> dict[str, bytes]:
     return {f"exercises/{notebooks.file_name(n)}": _bytes(notebooks.build(n)) for n in numbers}
 
 
+def roots() -> list[Path]:
+    """The shipped course, and then the instructor's own copy, whose files win."""
+    own = [paths.workspace()] if paths.is_course(paths.workspace()) else []
+    return list(dict.fromkeys([paths.COURSE, *own]))
+
+
 def course_files(*, with_notes: bool) -> dict[str, bytes]:
     """The course by path, with the workspace's own lessons and exercises, and no solutions."""
     files = _read(paths.COURSE, SOFTWARE)
-    roots = (
-        [paths.COURSE, paths.workspace()] if paths.is_course(paths.workspace()) else [paths.COURSE]
-    )
-    for root in dict.fromkeys(roots):
+    for root in roots():
         files |= _read(root, MATERIAL)
     for name in [name for name in files if name.endswith(".ipynb")]:
-        notebook = lessons.read(next(r / name for r in reversed(roots) if (r / name).exists()))
+        notebook = lessons.read(next(r / name for r in reversed(roots()) if (r / name).exists()))
         notebook.cells = [c for c in notebook.cells if with_notes or slide_type(c) != "notes"]
         files[name] = _bytes(notebook)
     return files | _fresh_exercises()

@@ -22,7 +22,8 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _made_before(folder: Path) -> dict[str, list[str]]:
+def made_before(folder: Path) -> dict[str, list[str]]:
+    """The files that an export wrote there."""
     if not (folder / MANIFEST).exists():
         return {}
     try:
@@ -55,7 +56,7 @@ def _remove(folder: Path, name: str) -> None:
 
 
 def _write(folder: Path, files: Mapping[str, bytes], executable: Collection[str]) -> None:
-    before = _made_before(folder)
+    before = made_before(folder)
     ours = {
         name: digest
         for name, digests in before.items()

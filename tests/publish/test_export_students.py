@@ -11,7 +11,7 @@ import pytest
 
 from helpers import paths
 from helpers.checking import exercise, exercises, notebooks
-from helpers.publish import contents
+from helpers.publish import contents, folder
 from helpers.workspace import copy_course
 from tools.browser import Server
 
@@ -28,10 +28,10 @@ def essence(text):
 
 @pytest.fixture(scope="module")
 def copy(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("students") / "for the class é"
-    done = gpucourse("export", "students", folder, cwd=paths.COURSE)
+    target = tmp_path_factory.mktemp("students") / "for the class é"
+    done = gpucourse("export", "students", target, cwd=paths.COURSE)
     assert done.returncode == 0, done.stderr
-    return folder
+    return target
 
 
 def test_no_file_holds_a_solution_or_a_known_wrong_answer(copy):
@@ -106,10 +106,18 @@ def test_the_instructors_own_work_stays_behind(tmp_path, monkeypatch):
     ]
     for file in private:
         file.write_text("a private word", encoding="utf-8")
+    folder.write(tmp_path / "docs" / "slides", {"notebooks/01.html": b"a private word"})
     monkeypatch.setenv("GPUCOURSE_HOME", str(tmp_path))
     files = contents.students_copy()
     assert [name for name, data in files.items() if b"a private word" in data] == []
     assert b"%%check cl-mine" in files[f"exercises/{notebooks.file_name(1)}"]
+
+
+def test_an_export_over_the_course_itself_is_refused(tmp_path):
+    copy_course(tmp_path)
+    done = gpucourse("export", "slides", ".", cwd=tmp_path)
+    assert done.returncode == 2 and "the course itself" in done.stderr
+    assert not list(tmp_path.rglob("*.html"))
 
 
 def test_an_export_into_a_folder_with_other_files_of_the_same_names_is_refused(tmp_path):
