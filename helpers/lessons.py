@@ -1,11 +1,14 @@
 """Find lessons, and run them with no browser."""
 
+import asyncio
 import os
 import re
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -93,6 +96,25 @@ def _peak_mb(pid: int) -> float:
     return getattr(memory, "peak_wset", memory.rss) / 2**20
 
 
+def _run(client: Any, **options: Any) -> None:
+    """In the main thread nbclient would take Ctrl+C for itself, and report a dead kernel."""
+    import psutil
+
+    manager = client.km
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(lambda: asyncio.run(client.async_execute(**options)))
+        try:
+            while wait([running], 0.2).not_done:
+                pass
+        except BaseException:
+            while wait([running], 0.2).not_done:
+                if pid := getattr(manager.provisioner, "pid", None):  # it may be starting still
+                    with suppress(psutil.Error):
+                        psutil.Process(pid).kill()
+            raise
+    running.result()
+
+
 def execute(
     path: Path, on_cell: Callable[[int, int], None] | None = None, folder: Path | None = None
 ) -> Outcome:
@@ -133,7 +155,7 @@ def execute(
         # Its own progress folder, so that running an exercise notebook marks nothing as done.
         env = {**os.environ, "GPUCOURSE_STATE": scratch}
         try:
-            client.execute(cwd=str(folder or path.parent), env=env, cleanup_kc=True)
+            _run(client, cwd=str(folder or path.parent), env=env, cleanup_kc=True)
         except CellExecutionError as error:
             cause = f"{error.ename}: {error.evalue}"
         except CellTimeoutError:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from helpers.cli._output import reporting, say
+from helpers.cli._output import reporting, say, stop
 
 
 def doctor(
@@ -47,7 +47,10 @@ def run(
             def show(done: int, cells: int, title: str = title) -> None:
                 status.update(escape(f"{title}: cell {done + 1} of {cells}"))
 
-            outcome = lessons.execute(path, show)
+            try:
+                outcome = lessons.execute(path, show)
+            except KeyboardInterrupt:
+                stop(130, f"Interrupted in {path.stem}.")
         verdict = f"FAILED in {outcome.failure}" if outcome.failure else "ok"
         cost = f"{outcome.seconds:6.1f} s {outcome.peak_mb:6.0f} MB"
         say(f"{title:38}{cost}  {verdict}")

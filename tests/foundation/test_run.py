@@ -1,4 +1,10 @@
+import signal
+import subprocess
+import sys
+import time
+
 import nbformat
+import psutil
 import pytest
 from typer.testing import CliRunner
 
@@ -27,6 +33,26 @@ def test_a_failure_names_its_cell_and_cause_and_the_rest_still_run(tmp_path):
     assert "code cell 2 of 2:\n    x / 0\nZeroDivisionError" in result.stdout
     assert "Python crashed" in result.stdout and "1 of 3 ran" in result.stdout
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_ctrl_c_ends_the_run_and_its_kernel_with_no_traceback(tmp_path):
+    pid = tmp_path / "pid"
+    endless = "import os\nopen('pid', 'w').write(f'{os.getpid()}.')\nwhile True: pass"
+    lesson = notebook(tmp_path / "endless.ipynb", endless)
+    with subprocess.Popen(
+        [sys.executable, "-m", "helpers", "run", lesson, lesson],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not (pid.exists() and pid.read_text().endswith(".")):
+            time.sleep(0.05)
+        kernel = psutil.Process(int(pid.read_text()[:-1]))
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read()
+    assert process.returncode == 130 and "Interrupted in endless." in said
+    assert "Traceback" not in said and not kernel.is_running()
 
 
 @pytest.mark.parametrize("name", ["1", "01", "01_hello_opencl", "01_hello_opencl.ipynb"])
