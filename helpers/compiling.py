@@ -10,7 +10,7 @@ from helpers.buildlogs import first_error
 from helpers.devices import gl_context, opencl_context
 from helpers.environment import driver_stderr
 from helpers.errors import CompileError
-from helpers.sources import COMMENT_OR_STRING, Source, blank_comments, source_of
+from helpers.sources import COMMENT_OR_STRING, NEWER_OPENCL, Source, blank_comments, source_of
 
 if TYPE_CHECKING:
     import moderngl
@@ -42,21 +42,38 @@ def _explained(log: str, text: str, added_lines: int = 0) -> CompileError:
     return first_error(log, text, added_lines)
 
 
-def compile_opencl(source: Any, ctx: cl.Context | None = None, **defines: object) -> cl.Program:
-    """Build a program. Each keyword becomes a macro: `TILE=16` is `#define TILE 16`."""
+def _build_opencl(ctx: cl.Context, text: str, *options: str) -> cl.Program | str:
+    """The program, or else the compiler's log."""
     import pyopencl as cl
 
-    prepared = _prepared(source, defines)
-    program = cl.Program(ctx or opencl_context(), prepared.for_opencl())
     try:
         with driver_stderr(), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return program.build()
+            return cl.Program(ctx, text).build(list(options))
     except cl.Error as error:
-        log = str(error)
-    log = log.split("Build on <", 1)[-1].split("\n(options:")[0]
-    added_lines = prepared.for_opencl().count("\n") - prepared.text.count("\n")
-    raise _explained(log, prepared.text, added_lines)
+        return str(error).split("Build on <", 1)[-1].split("\n(options:")[0]
+
+
+def compile_opencl(source: Any, ctx: cl.Context | None = None, **defines: object) -> cl.Program:
+    """Build a program. Each keyword becomes a macro: `TILE=16` is `#define TILE 16`.
+
+    It is built as OpenCL C 1.2, unless it fails for want of a later version's built-in.
+    """
+    prepared, ctx = _prepared(source, defines), ctx or opencl_context()
+    text = prepared.for_opencl()
+    added_lines = text.count("\n") - prepared.text.count("\n")
+    errors = []
+    for options in ([], ["-cl-std=CL3.0"], ["-cl-std=CL2.0"]):
+        built = _build_opencl(ctx, text, *options)
+        if not isinstance(built, str):
+            return built
+        error = _explained(built, prepared.text, added_lines)
+        if options and error.line is None:  # the driver has no such version
+            continue
+        errors.append(error)
+        if not NEWER_OPENCL.search(error.cause.partition("did you mean")[0]):
+            break
+    raise errors[-1]
 
 
 def kernels_of(program: cl.Program) -> dict[str, cl.Kernel]:

@@ -14,6 +14,12 @@ COMMENT_OR_STRING = re.compile(
       | "(?:\\.|[^"\\\n])*(?:"|(?P<unclosed>)) | '(?:\\.|[^'\\\n]){1,4}' """,
     re.DOTALL | re.VERBOSE,
 )
+#: Built-in names that OpenCL C gained in 2.0. A driver compiles 1.2 unless it is told otherwise.
+NEWER_OPENCL = re.compile(
+    r"\b(work_group_(reduce|scan|broadcast|barrier|all|any)\w*|memory_(order|scope)\w*"
+    r"|atomic_(fetch|compare|flag|load|store|init|exchange|u?int|u?long|float|work_item)\w*"
+    r"|get_(enqueued_local_size|(local|global)_linear_id)|ctz)\b"
+)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from helpers.checking.answer import line_of
 from helpers.findings import Finding
+from helpers.sources import NEWER_OPENCL
 
 #: What each idea is called: in CUDA, OpenCL C and GLSL.
 _TERMS = [
@@ -48,10 +49,16 @@ _TYPE = r"\b(?:u?int|float|double|bool|u?char|size_t|[iu]?vec\d|u?int\d|float\d|
 #: The compiler's words, the code on that line, and what to say.
 _KNOWN = [
     (
-        r"pointer (argument|parameter)|kernel function must reside|address space",
+        r"pointer (argument|parameter)|kernel function must reside",
         r"\*",
         "A kernel's pointer parameter says which memory it points to: `global float *out`.",
     ),
+    (
+        r"changes address space",
+        r"\*",
+        "Every pointer says which memory it points to, as in `global float *p` or `local int *q`.",
+    ),
+    (NEWER_OPENCL.pattern, "", "This is OpenCL C 2.0, which this device does not offer."),
     (
         r"(imageStore|imageLoad|texelFetch)\(\w+, u?vec",
         "",
@@ -67,10 +74,16 @@ _KNOWN = [
     ("atomic[A-Z]", "", "Atomics work on an int or a uint in a buffer or in shared memory."),
     (
         "initiali[sz]",
-        r"^\s*(__)?(local|shared)\b.*=",
+        r"\b(__)?(local|shared)\b.*=",
         "The whole group shares this variable. Let one work-item set it, then add a barrier.",
     ),
-    (r"local_size|work group size", "", "Declare the group's size: layout(local_size_x = 64) in;"),
+    (r"requires GLSL 4\.30", "", "A compute shader needs #version 430 or later."),
+    (r"local_size.*exceed", "", "The group is larger than this device allows."),
+    (
+        r"\blocal_size|(work|local) group size",
+        "",
+        "Declare the group's size: layout(local_size_x = 64) in;",
+    ),
     (r"read-only|const-qualified", "", "This memory is declared const or readonly."),
     (r"variable length array", "", "An array's size must be known when the kernel is compiled."),
     ("", r"^\s*```", "These backticks are Markdown's. Delete the line."),
@@ -78,6 +91,44 @@ _KNOWN = [
     (r"directive|Illegal non-directive", r"^\s*#", "In C a comment starts with //, not #."),
     ("", r"\b(and|or|not|elif|def|True|False)\b", "This is C: && || ! `else if` true false."),
     (r"indirection|syntax error", r"\w\s*\*\*\s*\w", "C has no **. Write x * x, or pow(x, y)."),
+    (
+        "float|double|must be an integer",
+        r"[\w)]\s*\^\s*\d",
+        "^ is exclusive or. Write x * x, or pow(x, y).",
+    ),
+    (
+        "too few arguments|no matching.*'barrier",
+        r"\bbarrier\s*\(\s*\)",
+        "Name the memory: barrier(CLK_LOCAL_MEM_FENCE).",
+    ),
+    (
+        "too few arguments|no matching",
+        r"\bget_\w+\s*\(\s*\)",
+        "Name the dimension, as in get_global_id(0).",
+    ),
+    (r"\blen\b", r"\blen\s*\(", "There is no len(). Use the size that the host passes."),
+    ("gl_FragCoord", "", "A compute shader has no fragments. Use gl_GlobalInvocationID.xy."),
+    (
+        "subscripted value",
+        r"\]\s*\[",
+        "A buffer has one index. Write it as [row * width + column].",
+    ),
+    (
+        "unexpected type name",
+        rf"{_TYPE}\s*\(",
+        "OpenCL C puts the type in brackets: (float)x, or (float2)(x, y).",
+    ),
+    ("syntax error", rf"\(\s*{_TYPE}\s*\)", "GLSL has no casts. Write int(x), not (int)x."),
+    (
+        r"of type \w+ cannot be assigned to variable of type",
+        "",
+        "GLSL wants this conversion written out, as in int(x) or ivec2(v).",
+    ),
+    (
+        "relational operators must be scalar",
+        "",
+        "Compare vectors a component at a time, or with any(greaterThanEqual(a, b)) and its kin.",
+    ),
 ]
 
 

@@ -57,10 +57,10 @@ def _spread(d: Difference, bad: np.ndarray, state: str) -> Iterator[str]:
         rows, columns = np.nonzero(~bad)
         height, width = rows.max() + 1, columns.max() + 1
         if rows.size == height * width:
-            yield (
-                f"Only the first {height} of {bad.shape[0]} rows and {width} of {bad.shape[1]} "
-                "columns are right. Look at the guards, and at which axis is which."
-            )
+            axes = zip((height, width), bad.shape, ("rows", "columns"), strict=True)
+            part = " and ".join(f"{n} of {whole} {name}" for n, whole, name in axes if n < whole)
+            advice = "Look at the guards, and at which axis is which."
+            yield f"Only the first {part} are right. {advice}"
         if not bad[2:-2, 2:-2].any() and bad.sum() > 4:
             yield f"Only elements at the edges are {state}."
 
@@ -107,8 +107,12 @@ def _values(d: Difference) -> Iterator[str]:
             texels = (d.got - d.expected.astype(float)).reshape(-1, d.got.shape[-1])
             if np.allclose(texels, texels[0], rtol=0, atol=1e-3 * np.abs(texels[0]).max()):
                 yield f"Every texel is off by ({', '.join(f'{e:.3g}' for e in texels[0])})."
-        if want.all() and np.allclose(got / want, got[0] / want[0], rtol=1e-4, atol=0):
-            yield f"Each wrong one is {got[0] / want[0]:.4g} times what it should be."
+        rounded = d.got.dtype.kind in "iu" and np.array_equal(got, got.astype(np.float32))
+        if rounded and np.allclose(got, want, rtol=2.0**-22, atol=0):
+            yield "The last digits are lost, as when an integer passes through a float."
+        ratio = got[0] / want[0]
+        if want.all() and abs(ratio - 1) > 1e-3 and np.allclose(got / want, ratio, 1e-4, 0):
+            yield f"Each wrong one is {ratio:.4g} times what it should be."
         if d.got.dtype.kind == "f" and np.array_equal(got, np.trunc(want)):
             yield "The fractions are lost, as in integer division."
         if np.allclose(got, want, rtol=1e-2, atol=0):

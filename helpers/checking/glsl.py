@@ -33,7 +33,9 @@ def _stride_fault(block: dict[str, Any], array: np.ndarray) -> str | None:
     if not stride or stride in (row, array.itemsize, dense) or not (declared or array.dtype.names):
         return None
     if block["layout"] != "std430" and not (declared and declared[1] == 3):
-        why = f"That is {block['layout']}'s rule. Declare the block std430."
+        named = block["layout"] == "std140"
+        rule = "std140's rule" if named else "the usual rule for a block that does not say std430"
+        why = f"That is {rule}. Declare the block std430."
     elif declared:
         why = "A 3-vector takes the room of 4. Use an array of scalars."
     else:
@@ -96,6 +98,10 @@ class _GLSL(kernels.Language):
             if block["slot"] in launch.slots and not shared and "BitsTo" not in code:
                 fault = _stride_fault(block, launch.slots[block["slot"]].initial)
                 self.suspects += [Finding("signature", block["line"], fault)] if fault else []
+            data = launch.slots.get(block["slot"])
+            if data and data.must_fill and block["access"] == "readonly" and not shared:
+                message = f"{block['member']} is readonly, but the result goes to its binding."
+                self.suspects.append(Finding("signature", block["line"], message))
         for image in self.declared["images"]:
             if image["slot"] in launch.slots:
                 self._check_image(image, launch.slots[image["slot"]].initial)

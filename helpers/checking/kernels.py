@@ -2,32 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from helpers.checking.answer import code_of, line_of
+from helpers.checking.cases import Contents, changed_inputs, initial_contents, label_of, launches_of
 from helpers.checking.compare import compare_array
 from helpers.checking.judge import Attempt
 from helpers.checking.report import Failed, failure
-from helpers.checking.spec import Case, Chain, In, Launch
-from helpers.checking.worker import Stopped, findings_from
+from helpers.checking.safety import Safety
+from helpers.checking.spec import Case, Launch
+from helpers.checking.worker import Stopped
 from helpers.errors import Unavailable
 from helpers.findings import Finding
 
 COMPILE_SECONDS = 8
-XRAY_SECONDS = 6
-#: The X-ray first gets this many steps, and more only once the driver has shown that they end.
-XRAY_STEPS = 300_000
-MORE_STEPS = 8
 RUN_SECONDS = 3
 ANALYSIS = "helpers.checking.inside.analysis"
-
-#: The contents of each piece of a case's memory.
-Contents = dict[In, np.ndarray]
 
 _COUNTED = {
     "global_reads": "reads of global memory",
@@ -60,6 +53,7 @@ class Language(ABC):
             self.text += "\n" + attempt.exercise.text(definitions["APPEND"])
         #: Oddities of the declarations. They are reported only if the results bear them out.
         self.suspects: list[Finding] = []
+        self.safety = Safety(self)
 
     @abstractmethod
     def compile(self) -> tuple[int, ...] | None:
@@ -80,6 +74,10 @@ class Language(ABC):
     @abstractmethod
     def group(self, launch: Any) -> tuple[int, ...] | None:
         """The local size of a launch of the answer."""
+
+    def is_const(self, launch: Any, slot: Any) -> bool:
+        """Whether the task forbids an answer to change this input."""
+        return False
 
     def source(self, launch: Launch) -> dict[str, Any]:
         text = self.attempt.exercise.text(launch.file) if launch.file else self.text
@@ -111,12 +109,12 @@ class Language(ABC):
         if line := line_of(r"(#|%:|\?\?=)\s*(include|import|embed)", joined):
             raise failure("compile", line, "An answer stands alone, and needs no #include.")
         cases = self.attempt.cases(self.compile())
-        labels = distinct([case.label or _label(case) for case in cases])
-        for launch in (launch for case in cases for launch in _launches(case)):
+        labels = distinct([case.label or label_of(case) for case in cases])
+        for launch in (launch for case in cases for launch in launches_of(case)):
             if not launch.file:
                 self.check_signature(launch)
         try:
-            traced = self._trace_all(cases, labels)
+            traced = self.safety.trace_all(cases, labels)
             self._run_all(cases, labels, traced)
         except Failed as failed:
             if failed.kind not in ("race", "barrier-divergence", "timeout"):
@@ -125,82 +123,10 @@ class Language(ABC):
         for case, label in zip(cases, labels, strict=True):
             self._check_budget(case, label)
 
-    def _trace_all(self, cases: Sequence[Case], labels: Sequence[str]) -> dict[str, Contents]:
-        """Every case is traced before any runs, since a fault outranks the values it spoils."""
-        traced: dict[str, Contents] = {}
-        self.costs: dict[Launch, dict[str, float]] = {}
-        for case, label in zip(cases, labels, strict=True):
-            if self.tracer and all(launch.analyse for launch in _launches(case)):
-                self.report.case = label
-                contents = self._trace(self.tracer, case)
-                if isinstance(contents, str):
-                    if self.driver is None:
-                        raise self.no_driver(contents)
-                    self.report.note(
-                        f"Only the values were judged. Safety was not analysed: {contents}"
-                    )
-                    return {}
-                traced[label] = contents
-                own = [self.costs[launch] for launch in _launches(case) if not launch.file]
-                self.report.counts[label] = own[0] if own else {}
-        self.report.analysed = bool(traced)
-        return traced
-
     def no_driver(self, reason: str) -> Unavailable:
         return Unavailable(f"There is no driver, and the X-ray cannot judge this: {reason}")
 
-    def _trace(self, tracer: str, case: Case, patience: int = 1) -> Contents | str:
-        """The memory at the end, or the reason why the X-ray cannot say."""
-        contents = _initial(case)
-        uses = Counter(data for launch in _launches(case) for data in set(launch.slots.values()))
-        for launch in _launches(case):
-            outputs = [s for s, data in launch.slots.items() if data.must_fill and uses[data] == 1]
-            options = {"outputs": outputs, "steps": XRAY_STEPS * patience}
-            try:
-                trace = self._call(tracer, XRAY_SECONDS, launch, contents, **options)
-            except Stopped:
-                return "the X-ray ran out of time or memory."
-            if findings := findings_from(trace["findings"]):
-                self.report.scene = None if launch.file else trace["scene"]
-                raise self._fault(launch, findings, contents)
-            if trace["out_of_steps"]:
-                line = None if launch.file else trace["line"]
-                if patience > 1:
-                    return "it takes more steps than the X-ray follows."
-                self._see_it_end(case, line)
-                return self._trace(tracer, case, MORE_STEPS)
-            if trace["not_analysed"]:
-                return str(trace["not_analysed"])
-            self.costs[launch] = trace["counts"]
-        return contents
-
-    def _see_it_end(self, case: Case, line: int | None) -> None:
-        """Slow or endless? A compiler may delete an endless loop, so the values must be right."""
-        if self.driver:
-            with suppress(Failed):
-                return self._compare(case, self._run(self.driver, case))
-        message = "This loop does not end" if line else "The kernel does not finish"
-        raise failure("timeout", line, f"{message}, or takes far longer than the task needs.")
-
-    def _fault(self, launch: Launch, findings: list[Finding], contents: Contents) -> Failed:
-        if launch.file:
-            findings = [
-                Finding(f.kind, None, f"In {launch.file}, which uses your results: {f}")
-                for f in findings
-            ]
-        # One slip on a line often shows in each of its arrays.
-        firsts = {(f.kind, f.line): f for f in reversed(findings)}
-        failed = Failed(*[f for f in findings if firsts[f.kind, f.line] is f][:3])
-        if failed.kind == "unwritten":
-            try:
-                self._compare(launch, contents)
-            except Failed as pattern:
-                if pattern.kind == "unwritten":
-                    failed.findings = [replace(pattern.findings[0], line=findings[0].line)]
-                    failed.difference = pattern.difference
-        return failed
-
-    def _call(
+    def call(
         self, target: str, seconds: float, launch: Launch, contents: Contents, **more: Any
     ) -> Any:
         """One launch in the worker. `contents` is brought up to date."""
@@ -213,13 +139,13 @@ class Language(ABC):
                 contents[launch.slots[slot]] = data
         return reply
 
-    def _run(self, driver: str, case: Case) -> Contents:
-        contents = _initial(case)
+    def run(self, driver: str, case: Case, limit: float = RUN_SECONDS) -> Contents:
+        contents = initial_contents(case)
         printed = ""
-        for launch in _launches(case):
+        for launch in launches_of(case):
             try:
-                seconds = RUN_SECONDS if launch.analyse else 3 * RUN_SECONDS
-                reply = self._call(driver, seconds, launch, contents)
+                seconds = limit if launch.analyse else 3 * limit
+                reply = self.call(driver, seconds, launch, contents)
             except Stopped as stopped:
                 if stopped.kind == "timeout":
                     message = f"{stopped.findings[0].message} Does every loop end?"
@@ -234,8 +160,8 @@ class Language(ABC):
         self.printed = printed
         return contents
 
-    def _compare(self, case: Case, contents: Contents) -> None:
-        launches = _launches(case)
+    def compare(self, case: Case, contents: Contents) -> None:
+        launches = launches_of(case)
         # The learner's own name for a piece of memory is the best one.
         places = {
             data: (launch, slot)
@@ -249,7 +175,7 @@ class Language(ABC):
                 compare_array(self.name(launch, slot), contents[data], data.expected, group)
         for owner in dict.fromkeys([*launches, case]):
             if owner.verifier:
-                slots = (item for launch in _launches(owner) for item in launch.slots.items())
+                slots = (item for launch in launches_of(owner) for item in launch.slots.items())
                 if objection := owner.verifier({slot: contents[data] for slot, data in slots}):
                     raise failure("wrong-result", None, objection)
 
@@ -262,27 +188,38 @@ class Language(ABC):
             self.report.case, self.printed = label, ""
             if not self.driver and label not in traced:
                 continue
-            contents = self._run(self.driver, case) if self.driver else traced[label]
+            contents = self.run(self.driver, case) if self.driver else traced[label]
             try:
-                self._compare(case, contents)
+                self.compare(case, contents)
+                self._check_inputs(case, contents)
             except Failed as failed:
                 size = min(failed.difference.wrong.size, 20_000) if failed.difference else 0
                 wrong.append((size, label, self.printed, failed))
             else:
+                self.safety.check_other_order(case, traced.get(label))
                 self.report.right.append(label)
                 self.report.output = self.report.output or self.printed
         if wrong:
             _, self.report.case, self.report.output, worst = max(wrong, key=lambda row: row[0])
             raise worst
 
+    def _check_inputs(self, case: Case, contents: Contents) -> None:
+        if not isinstance(case, Launch):
+            return
+        for slot in changed_inputs(case, contents):
+            message = f"The result is right, but it changes {self.name(case, slot)}, an input"
+            if self.is_const(case, slot):
+                raise failure("wrong-result", None, f"{message} that the task declares const.")
+            self.report.note(f"{message}. The host could not use that again.")
+
     def _check_budget(self, case: Case, label: str) -> None:
-        for launch in _launches(case):
+        for launch in launches_of(case):
             if not launch.limits:
                 continue
-            if launch not in self.costs:
+            if launch not in self.safety.costs:
                 self.report.note("The access budget was not judged, since the X-ray counts it.")
                 continue
-            counts = self.report.counts[label] = self.costs[launch]
+            counts = self.report.counts[label] = self.safety.costs[launch]
             self.report.budgets[label] = launch.limits
             over = [
                 f"{counts[name]:,.6g} {_COUNTED[name]}, where the budget is {limit:,.6g}"
@@ -302,22 +239,3 @@ def distinct(labels: list[str]) -> list[str]:
         seen[label] += 1
         unique.append(label if seen[label] == 1 else f"{label} (case {len(unique) + 1})")
     return unique
-
-
-def _launches(case: Any) -> Sequence[Launch]:
-    return case.launches if isinstance(case, Chain) else [case]
-
-
-def _initial(case: Case) -> Contents:
-    return {data: data.initial for launch in _launches(case) for data in launch.slots.values()}
-
-
-def _label(case: Case) -> str:
-    launch = next((one for one in _launches(case) if not one.file), _launches(case)[0])
-
-    def parts() -> Iterator[str]:
-        for name, value in launch.scalars.items():
-            if isinstance(value, int | np.integer):
-                yield f"{name} = {value}"
-
-    return launch.label or ", ".join(list(parts())[:3]) or f"size {'×'.join(map(str, launch.size))}"

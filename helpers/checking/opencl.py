@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checking import advice, datatypes, kernels
-from helpers.checking.answer import line_of
+from helpers.checking.answer import code_of, line_of
 from helpers.checking.judge import Attempt
 from helpers.checking.report import Failed, failure
 from helpers.checking.spec import Image, In, Local, OpenCL, Sampler
@@ -116,6 +116,10 @@ class _OpenCL(kernels.Language):
         if names != list(launch.args) and set(names) == set(launch.args):
             message = f"Arguments go by position, and the host's order is {', '.join(launch.args)}."
             self.suspects.append(Finding("signature", line, message))
+
+    def is_const(self, launch: OpenCL, slot: str) -> bool:
+        stub = code_of(self.attempt.exercise.stub, "opencl")
+        return bool(re.search(rf"\bconst\b[\w\s]+\*[\w\s]*\b{slot}\s*[,)]", stub))
 
     def job(self, launch: OpenCL) -> dict[str, Any]:
         def argument(name: str, arg: Any) -> list[Any]:

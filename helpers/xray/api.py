@@ -67,7 +67,7 @@ def _noting_why_not(run: Run) -> Iterator[None]:
         with _contained():
             yield
     except (NotAnalysed, SourceError) as error:
-        run.not_analysed = run.not_analysed or str(error)
+        run.stop = run.stop or error.with_traceback(None)
 
 
 def _launch(
@@ -83,7 +83,7 @@ def _launch(
     if finished:
         unwritten = (find_unwritten(m.log, region) for region in dict.fromkeys(regions.values()))
         run.faults += filter(None, unwritten)
-    run.faults.sort(key=lambda fault: _CAUSE_FIRST.index(fault.finding.kind))
+    run.faults.sort(key=lambda fault: (not fault.root, _CAUSE_FIRST.index(fault.finding.kind)))
 
 
 def opencl(

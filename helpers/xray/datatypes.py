@@ -57,6 +57,10 @@ class Array:
     length: int | None
 
 
+#: Starts the name that is given to a struct or union inside another that has none.
+UNNAMED = "<unnamed>"
+
+
 @dataclass(eq=False)
 class Struct:
     name: str
@@ -66,6 +70,13 @@ class Struct:
     alignment: int = 1
     #: The layout settings of a GLSL block's members: offset, align, row_major.
     settings: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    def holder_of(self, name: str) -> str | None:
+        """The member that is called `name`, or else the unnamed one that has it inside."""
+        if name in self.members:
+            return name
+        inner = ((k, t) for k, t in self.members.items() if k.startswith(UNNAMED))
+        return next((k for k, t in inner if isinstance(t, Struct) and t.holder_of(name)), None)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,14 @@ class NotAnalysed(Exception):
         return f"line {self.line}: {self.message}" if self.line else self.message
 
 
+class StillRunning(NotAnalysed):
+    """The launch has used up its steps, accesses or time. `line` is that of its longest loop."""
+
+
+class Waiting(NotAnalysed):
+    """A loop can end only if another work-item changes memory."""
+
+
 class SourceError(Exception):
     """The source is not valid OpenCL C or GLSL."""
 
@@ -23,6 +31,10 @@ class SourceError(Exception):
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.message}" if self.line else self.message
+
+
+class Recursion(SourceError):
+    """Both languages forbid it, but some OpenCL compilers let it pass."""
 
 
 class WrongCall(Exception):

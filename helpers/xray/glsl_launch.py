@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.xray import limits
 from helpers.xray.arguments import Image, SameAs, Texture, host_array
 from helpers.xray.datatypes import Array, Number, Opaque, Struct, Type, spell
 from helpers.xray.engine.declarations import (
@@ -18,12 +19,12 @@ from helpers.xray.engine.declarations import (
 )
 from helpers.xray.engine.machine import Machine, at_line
 from helpers.xray.engine.pictures import Picture
-from helpers.xray.engine.places import Cell, Variable
-from helpers.xray.engine.regions import Region
+from helpers.xray.engine.places import Blocks, Cell, Variable
+from helpers.xray.engine.regions import Region, Space
 from helpers.xray.engine.values import Value, blank, of, parts_of
 from helpers.xray.errors import NotAnalysed, SourceError, WrongType, WrongValue
 from helpers.xray.interface import Block, ImageUnit, Interface, Member, Uniform
-from helpers.xray.layout import layout_of
+from helpers.xray.layout import Layout, layout_of
 from helpers.xray.syntax.tree import Node
 
 _RULES = ("std430", "std140", "packed", "shared")
@@ -129,50 +130,57 @@ class Shader:
     def _block(self, node: Node) -> None:
         m, (qualifiers, members, instance) = self.m, node.kids
         storage = next((tag for tag in qualifiers.tags if tag in self.defaults), None)
-        if storage is None or instance.kids or not members.kids:
-            raise NotAnalysed("the X-ray runs single buffer and uniform blocks only")
+        if storage is None or not members.kids:
+            raise NotAnalysed("the X-ray runs buffer and uniform blocks only")
         settings = self.defaults[storage] | settings_of(m, qualifiers.kids)
         rule = next((key for key in reversed(settings) if key in _RULES), "shared")
         struct = fill_struct(m, Struct(node.text), members)
         row_major = bool(settings.get("row_major"))
         layout = layout_of(struct, "std430" if rule == "std430" else "std140", row_major)
-        binding = settings.get("binding", 0)
-        at = self._original(binding) if storage == "buffer" else binding
-        key = at if storage == "buffer" else ("uniform", at)
+        parts = layout.members.items()
+        listed = tuple(Member(name, spell(inner.type, "glsl"), at) for name, (at, inner) in parts)
+        _, last = layout.members[listed[-1].name]
+        element, stride = last.type, last.size
+        if isinstance(last.type, Array):
+            element, stride = last.type.element, last.stride
+        about = (rule, spell(element, "glsl"), stride, listed, _access(qualifiers.tags), node.line)
+        addresses = []
+        for k, name in enumerate(self._instances(instance)):
+            self.blocks.append(Block(node.text, storage, settings.get("binding", 0) + k, *about))
+            addresses.append(self._buffer(self.blocks[-1], name, layout).address)
+        address, scope = np.array(addresses), m.scopes[0]
+        if instance.kids:
+            scope[instance.text] = Blocks(instance.text, layout, address)
+        elif instance:
+            scope[instance.text] = Cell(layout, address, (instance.text,))
+        else:
+            scope |= {name: Cell(inner, address + at, (name,)) for name, (at, inner) in parts}
+
+    def _instances(self, declarator: Node) -> list[str]:
+        if not declarator.kids:
+            return [declarator.text]
+        size = declarator.kids[0].kids[0]
+        count = self.m.whole_number(size) if size and len(declarator.kids) == 1 else 0
+        if not 0 < count <= limits.BLOCKS:
+            raise NotAnalysed(f"an array of blocks needs one size, of at most {limits.BLOCKS}")
+        return [f"{declarator.text}[{k}]" for k in range(count)]
+
+    def _buffer(self, block: Block, name: str, layout: Layout) -> Region:
+        """The memory behind a block, which other blocks may share."""
+        storage = block.storage == "buffer"
+        at = self._original(block.binding) if storage else block.binding
+        key = at if storage else ("uniform", at)
         if key not in self.regions:
-            bound = self.bindings.buffers if storage == "buffer" else self.bindings.uniform_buffers
+            bound = self.bindings.buffers if storage else self.bindings.uniform_buffers
             array = host_array(bound[at], f"Binding {at}") if at in bound else None
             size = 0 if array is None else array.nbytes
-            space: Any = "global" if storage == "buffer" else "constant"
-            region = self._add(
-                key, Region(instance.text, space, layout, size, node.line, m.grid), array
-            )
-            region.missing = f"no buffer is bound at binding {binding}" * (array is None)
-        if at != binding:
-            self.regions[key].remark = f"bindings {at} and {binding} are one buffer"
-        address = np.array([self.regions[key].address])
-        if instance:
-            m.scopes[0][instance.text] = Cell(layout, address, (instance.text,))
-        listed = []
-        for name, (offset, inner) in layout.members.items():
-            listed.append(Member(name, spell(inner.type, "glsl"), offset))
-            if not instance:
-                m.scopes[0][name] = Cell(inner, address + offset, (name,))
-        last = (inner.type.element, inner.stride) if isinstance(inner.type, Array) else None
-        element, stride = last or (inner.type, inner.size)
-        self.blocks.append(
-            Block(
-                node.text,
-                storage,
-                binding,
-                rule,
-                spell(element, "glsl"),
-                stride,
-                tuple(listed),
-                _access(qualifiers.tags),
-                node.line,
-            )
-        )
+            space: Space = "global" if storage else "constant"
+            region = Region(name, space, layout, size, block.line, self.m.grid)
+            region.missing = f"no buffer is bound at binding {block.binding}" * (array is None)
+            self._add(key, region, array)
+        if at != block.binding:
+            self.regions[key].remark = f"bindings {at} and {block.binding} are one buffer"
+        return self.regions[key]
 
     def _uniform(self, specifiers: Node, declarator: Node, initialiser: Node) -> None:
         m, name = self.m, declarator.text

@@ -1,5 +1,11 @@
 """Everything that bounds the X-ray's time and memory. docs/xray.md lists these."""
 
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 SOURCE_BYTES = 256 * 1024
 #: Characters that macros may add to a source.
 EXPANSION = 200_000
@@ -13,6 +19,24 @@ MEMORY_BYTES = 64 << 20
 ACCESSES = 12_000_000
 #: Members or elements in one struct or array that is copied as a whole.
 AGGREGATE = 4096
+#: Blocks in one array of them.
+BLOCKS = 96
 #: A step is one operation for up to `LANES_A_STEP` work-items.
 STEPS = 1_000_000
 LANES_A_STEP = 4096
+
+_deadline = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def processor_time(seconds: float) -> Iterator[None]:
+    """Launches also stop after this long. A busy machine does not shorten it."""
+    token = _deadline.set(time.thread_time() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def out_of_time() -> bool:
+    return time.thread_time() > _deadline.get()

@@ -8,6 +8,7 @@ import numpy as np
 from helpers.xray.arguments import Image, Local, SameAs, Sampler, host_array, sizes
 from helpers.xray.datatypes import UINT, Array, Number, Opaque, Pointer, Type, spell
 from helpers.xray.engine.calls import parameter_type
+from helpers.xray.engine.declarations import qualifiers_of
 from helpers.xray.engine.lanes import Grid
 from helpers.xray.engine.machine import Machine
 from helpers.xray.engine.pictures import Picture
@@ -65,11 +66,12 @@ def declare_globals(m: Machine) -> None:
 def _parameter(m: Machine, node: Node) -> Parameter:
     specifiers, declarator = node.kids
     type_ = parameter_type(m, node)
-    space = next((s for s in ("global", "local", "constant") if s in specifiers.tags), "private")
+    tags = qualifiers_of(m, specifiers)
+    space = next((s for s in ("global", "local", "constant") if s in tags), "private")
     name = spell(type_.target if isinstance(type_, Pointer) else type_, "opencl")
     if specifiers.kids[0].text in ("sampler_t", "size_t"):
         name = specifiers.kids[0].text
-    const = "const" in specifiers.tags or space == "constant"
+    const = "const" in tags or space == "constant"
     line = declarator.line or node.line
     return Parameter(declarator.text, name, space, isinstance(type_, Pointer), const, line)
 

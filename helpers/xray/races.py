@@ -172,12 +172,16 @@ def _explain(log: Log, accesses: list[Access], one: _Touch, other: _Touch, openc
         text += f"; they are in groups {groups}, and no barrier orders different groups"
     elif one.clock(log, "phase") == other.clock(log, "phase"):
         text += ", with no barrier between"
+        if any(touch.access.site.text.startswith("async_") for touch in (one, other)):
+            text += ". A copy needs a barrier before it, and lasts until wait_group_events"
     elif opencl:
         text += f", and the barrier between them lacks CLK_{region.space.upper()}_MEM_FENCE"
     else:
         fence = "memoryBarrierImage()" if region.space == "image" else "memoryBarrierBuffer()"
         text += f"; barrier() alone orders only shared variables, so call {fence} just before it"
-    if all(_updates_in_place(accesses, touch, line) for touch in (one, other)):
+    if one.access.site.line == line and all(
+        _updates_in_place(accesses, touch, line) for touch in (one, other)
+    ):
         text += ". Both read, change and write it back, so one update can be lost: use an atomic"
     return f"{text} ({region.remark})" if region.remark else text
 

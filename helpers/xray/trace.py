@@ -8,6 +8,7 @@ from helpers.findings import Finding
 from helpers.xray.counts import Counts, count
 from helpers.xray.engine.lanes import Data
 from helpers.xray.engine.log import Fault, Log
+from helpers.xray.errors import NotAnalysed, SourceError
 
 
 @dataclass
@@ -19,7 +20,12 @@ class Run:
     log: Log | None = None
     faults: list[Fault] = field(default_factory=list)
     arrays: dict[Any, Data] = field(default_factory=dict)
-    not_analysed: str | None = None
+    #: What ended the run early.
+    stop: NotAnalysed | SourceError | None = None
+
+    @property
+    def not_analysed(self) -> str | None:
+        return str(self.stop) if self.stop else None
 
     def title(self) -> str:
         if self.log is None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from helpers import checking
-from helpers.checking import glsl, kernels, opencl
+from helpers.checking import glsl, opencl, safety
 from helpers.checking.spec import (
     GLSL,
     Chain,
@@ -166,7 +166,8 @@ def test_padding_catches_an_overrun_without_the_xray(module, name, monkeypatch):
 
 
 def test_what_the_xray_cannot_follow_is_judged_by_its_values(judge, monkeypatch):
-    monkeypatch.setattr(kernels, "XRAY_STEPS", 5)
+    monkeypatch.setattr(safety, "FIRST_LOOK", (5, 1.0))
+    monkeypatch.setattr(safety, "LONG_LOOK", (40, 1.0))
     case = OpenCL("k", 70, 16, x=X, y=Out(100 * X), n=70)
     report = judge(
         ".cl", case, one_each("{ y[i] = 0; for (int j = 0; j < 100; j++) y[i] += x[i]; }")

@@ -8,6 +8,7 @@ from xray.generated import sharing
 from xray.launches import GLSL, OpenCL, text_of
 
 from helpers import xray
+from helpers.xray import limits
 
 
 def cases(file):
@@ -96,6 +97,34 @@ def test_a_loop_that_is_only_long_is_not_analysed_and_has_its_line():
     trace = run("for (int i = 0; i < 2000000000; i++) out[g] += i;", max_steps=5000)
     assert not trace.clean and not trace.findings
     assert re.match(r"line 3: this loop is still running .* max_steps", trace.not_analysed)
+
+
+def test_a_goto_that_is_only_long_has_the_line_of_its_label():
+    trace = run("\nagain:\n out[g]++;\n if (out[g] != -1) goto again;", max_steps=5000)
+    assert trace.not_analysed.startswith("line 4: this loop is still running")
+
+
+def test_too_many_accesses_name_the_loop(monkeypatch):
+    monkeypatch.setattr(limits, "ACCESSES", 1000)
+    trace = run("for (int i = 0; i < 100; i++)\n out[g] += i;")
+    assert trace.not_analysed.startswith("line 3: the launch makes more than 1,000")
+
+
+def test_processor_time_bounds_a_launch_only_inside_the_block():
+    with limits.processor_time(-1):
+        assert "still running" in run("out[g] = 1;").not_analysed
+    assert run("out[g] = 1;").clean
+
+
+def test_only_an_update_in_place_is_said_to_lose_updates():
+    races = run("if (g == 0) out[0] = 0;\n out[0] += 1;").findings
+    assert {race.line: "use an atomic" in race.message for race in races} == {3: False, 4: True}
+
+
+def test_a_defined_operand_hides_an_unset_one_only_where_it_fixes_the_result():
+    assert run("int x; out[g] = (x & 0) + (x | -1) + 0 * x;").clean
+    for value in ("x & 1", "x | 1", "x & g", "0.0f * x", "x & x"):
+        assert run(f"int x; out[g] = {value};").findings[0].kind == "uninitialised"
 
 
 def test_faults_before_the_budget_ran_out_are_kept():

@@ -2,7 +2,8 @@
 
 import functools
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,10 +11,17 @@ import numpy as np
 
 from helpers import xray
 from helpers.sources import Source
+from helpers.xray import limits
 from helpers.xray.drawing.scene import scene_of
-from helpers.xray.errors import WrongCall
+from helpers.xray.errors import Recursion, StillRunning, Waiting, WrongCall
 
-QUICK_STEPS = 300_000
+#: The X-ray's steps and processor seconds, unless the caller allows others.
+QUICK = (300_000, 5.0)
+_WAITS = (
+    "This loop ends only if another work-item changes memory, and nothing promises that another "
+    "will run in the meantime. It can hang a GPU."
+)
+_OVERWRITES = re.compile(r"xchg|[eE]xchange|CompSwap|store")
 
 
 def prepare() -> None:
@@ -72,29 +80,53 @@ def _scene(trace: xray.Trace) -> dict[str, Any] | None:
         return None
 
 
-def _plain(run: Callable[[], xray.Trace], slots: dict[Any, Any]) -> dict[str, Any]:
+def _findings(trace: xray.Trace) -> list[list[Any]]:
+    """The X-ray's, and what stops it but is a fault in an answer."""
+    found, stop = [[f.kind, f.line, f.message] for f in trace.findings], trace._run.stop
+    if isinstance(stop, Recursion):
+        return [["compile", stop.line, f"{stop.message}. Use a loop."]]
+    return [*found, ["timeout", stop.line, _WAITS]] if isinstance(stop, Waiting) else found
+
+
+def _overwrite_line(trace: xray.Trace) -> int | None:
+    """The first atomic that replaces a value. Two such can lose an update, and yet not race."""
+    accesses = trace._run.log.accesses if trace._run.log else []
+    sites = dict.fromkeys(access.site for access in accesses if access.action == "atomic")
+    return next((site.line for site in sites if _OVERWRITES.search(site.text)), None)
+
+
+def _plain(
+    run: Callable[[int], xray.Trace], slots: dict[Any, Any], allowance: Sequence[Any]
+) -> dict[str, Any]:
     """`slots` maps the X-ray's key for each array to the checker's."""
-    reply: dict[str, Any] = {"findings": [], "arrays": {}, "out_of_steps": False, "line": None}
+    reply: dict[str, Any] = {"findings": [], "arrays": {}, "still_running": False, "seconds": 0}
+    (steps, seconds), start = allowance, time.thread_time()
     try:
-        trace = run()
+        with limits.processor_time(seconds):
+            trace = run(steps)
     except WrongCall as error:
         return reply | {"not_analysed": str(error)}
-    line = re.match(r"line (\d+): ", trace.not_analysed or "")
-    return reply | {
-        "findings": [[f.kind, f.line, f.message] for f in trace.findings],
+    stop = trace._run.stop
+    return {
+        "findings": _findings(trace),
         "arrays": {
             slots[key]: array.tobytes() for key, array in trace.arrays.items() if key in slots
         },
         "counts": asdict(trace.counts) if trace.clean else {},
         "scene": _scene(trace) if trace.findings else None,
         "not_analysed": trace.not_analysed,
-        "out_of_steps": "max_steps" in (trace.not_analysed or ""),
-        "line": int(line[1]) if line else None,
+        "still_running": isinstance(stop, StillRunning),
+        "line": stop.line if stop else None,
+        "overwrite_line": _overwrite_line(trace),
+        "seconds": time.thread_time() - start,
     }
 
 
 def opencl(
-    job: dict[str, Any], arrays: dict[Any, np.ndarray], outputs: list[Any], steps: int = QUICK_STEPS
+    job: dict[str, Any],
+    arrays: dict[Any, np.ndarray],
+    outputs: list[Any],
+    allowance: Sequence[Any] = QUICK,
 ) -> dict[str, Any]:
     args: list[Any] = []
     slots: dict[int, Any] = {}
@@ -110,16 +142,19 @@ def opencl(
         else:
             args.append(xray.Local(detail) if what == "local" else detail)
 
-    def run() -> xray.Trace:
+    def run(steps: int) -> xray.Trace:
         filled = [position for position, slot in slots.items() if slot in outputs]
         launch = (Source(job["text"], job["defines"]), job["size"], job["group"], *args)
         return xray.opencl(*launch, name=job["kernel"], outputs=filled, max_steps=steps)
 
-    return _plain(run, slots)
+    return _plain(run, slots, allowance)
 
 
 def glsl(
-    job: dict[str, Any], arrays: dict[Any, np.ndarray], outputs: list[Any], steps: int = QUICK_STEPS
+    job: dict[str, Any],
+    arrays: dict[Any, np.ndarray],
+    outputs: list[Any],
+    allowance: Sequence[Any] = QUICK,
 ) -> dict[str, Any]:
     def of(kind: str) -> dict[int, Any]:
         return {s[1]: array for s, array in arrays.items() if isinstance(s, tuple) and s[0] == kind}
@@ -128,7 +163,7 @@ def glsl(
         linear, repeat = job["sampling"].get(unit, (False, False))
         return xray.Texture(array, linear=linear, repeat=repeat)
 
-    def run() -> xray.Trace:
+    def run(steps: int) -> xray.Trace:
         group = describe(job["text"], job["defines"], "glsl").get("group", (1, 1, 1))
         return xray.glsl(
             Source(job["text"], job["defines"]),
@@ -143,4 +178,4 @@ def glsl(
             max_steps=steps,
         )
 
-    return _plain(run, {slot: slot for slot in arrays})
+    return _plain(run, {slot: slot for slot in arrays}, allowance)

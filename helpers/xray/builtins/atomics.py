@@ -90,7 +90,8 @@ def atomic(
         cells, given = index[order, 0], [inside.pick(value.data)[order] for value in values]
         old = before = view[cells]
         if op == "swap":
-            _note_seed(m, region, inside, offsets)
+            if call not in m.program.discarded:  # else a stale guess loses the update
+                _note_seed(m, region, inside, offsets)
             old = _swap_in_turn(m, call, view, cells, given[1], given[0])
         elif op != "load":
             old = _in_turn(view, cells, given[0], op)
@@ -102,7 +103,8 @@ def atomic(
             found = m.memory.taint_at(region, index, action, inside, offsets, size, call)
             if found is not None:
                 taint = inside.spread(found[:, 0])
-                if op != "exchange":
+                clears = op == "and" and not inside.pick(values[0].data).any()
+                if op != "exchange" and not clears:
                     stored = taint if stored is None else np.maximum(stored, taint)
             if op != "load":
                 region.shadow[index] = 0

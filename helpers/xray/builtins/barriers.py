@@ -24,6 +24,9 @@ _FENCES = {
 def _why_absent(m: Machine, lane: int) -> str:
     if m.returned_on[lane]:
         return f"has already returned on line {m.returned_on[lane]}"
+    for label, sent in (item for frame in m.frames for item in frame.waiting.items()):
+        if sent.on[lane]:
+            return f"has jumped past it with goto {label}"
     construct = next(c for c in reversed(m.constructs) if c.entered.on[lane])
     node = construct.node
     if node.kind == "function":
@@ -32,7 +35,7 @@ def _why_absent(m: Machine, lane: int) -> str:
         if construct.continued.on[lane]:
             return f"skips it with a continue in the loop on line {node.line}"
         return f"has already left the loop on line {node.line}"
-    what = {"choose": "?:"}.get(node.kind, node.kind)
+    what = {"choose": "?:", "logical": node.text}.get(node.kind, node.kind)
     return f"goes the other way at the {what} on line {node.line}"
 
 
@@ -121,7 +124,9 @@ def _async_copy(
         raise wrong_arguments(call)
     arrive(m, call)
     mask, count = m.mask, convert(count, LONG)
-    index = convert(of(m.grid.local_index), LONG)
+    # A work-item's neighbour copies its element, so that a missing wait shows as a race.
+    neighbour = m.grid.local_index ^ 1
+    index = convert(of(np.minimum(neighbour, m.grid.group_size - 1)), LONG)
     region = m.memory.region_at(int(to.data[mask.lanes[0] % len(to.data)])) if mask.count else None
     gathers = region is not None and region.space == "local"
     while (busy := mask.where(index.data < count.data)).count:

@@ -47,6 +47,11 @@ def _opencl_constants() -> dict[str, Value]:
 
 
 _OPENCL = _opencl_constants()
+#: The least that OpenGL 4.3 promises.
+_GLSL_LIMITS = {
+    "gl_MaxComputeWorkGroupSize": (1024, 1024, 64),
+    "gl_MaxComputeWorkGroupCount": (65535, 65535, 65535),
+}
 
 
 def _linear_id(grid: Grid) -> Data:
@@ -88,6 +93,8 @@ def builtin_value(m: Machine, name: str) -> Value | None:
     if m.opencl:
         enumerated = name.startswith(("memory_order_", "memory_scope_"))
         return constant(0) if enumerated else _OPENCL.get(name)
+    if name in _GLSL_LIMITS:
+        return of(np.array([_GLSL_LIMITS[name]], np.int32))
     return of(np.asarray(_VARIABLES[name](m.grid), np.uint32)) if name in _VARIABLES else None
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from helpers.xray.builtins.registry import builtin, wrong_arguments
-from helpers.xray.datatypes import UINT, Number, Pointer, builtin_type, number
+from helpers.xray.datatypes import LONG, UINT, Number, Pointer, builtin_type, number
 from helpers.xray.engine.lanes import Data
 from helpers.xray.engine.machine import Machine
 from helpers.xray.engine.operators import byte_offsets
@@ -156,6 +156,16 @@ def _vstore(m: Machine, call: Node, value: Value, offset: Value, pointer: Value)
     type_, address = _vector_at(m, call, offset, pointer)
     m.memory.store(convert(value, type_), address, m.mask, call)
     return NO_VALUE
+
+
+@builtin(opencl="vec_step")
+def _vec_step(m: Machine, call: Node, value: Value) -> Value:
+    return constant(4 if value.number.count == 3 else value.number.count)
+
+
+@builtin(opencl="__builtin_expect")
+def _expect(m: Machine, call: Node, value: Value, likely: Value) -> Value:
+    return convert(value, LONG)
 
 
 @builtin(opencl="printf|prefetch|__builtin_assume")

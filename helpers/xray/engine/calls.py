@@ -8,7 +8,7 @@ from helpers.xray.engine.locate import locate
 from helpers.xray.engine.machine import EXPRESSIONS, Frame, Machine, handles
 from helpers.xray.engine.places import Place
 from helpers.xray.engine.values import NO_VALUE, Mismatch, Value, blank, convert
-from helpers.xray.errors import NotAnalysed
+from helpers.xray.errors import NotAnalysed, Recursion
 from helpers.xray.syntax.tree import Node
 
 
@@ -40,7 +40,8 @@ def run_function(
     """Returns the result and the parameters. An argument of None leaves a parameter undefined."""
     result, name, parameters, body = function.kids
     if any(frame.function is function for frame in m.frames):
-        raise Mismatch(f"{function.text} calls itself, which no kernel may do")
+        message = f"{function.text} calls itself, which no kernel may do"
+        raise Recursion(function.line, message)
     if len(m.frames) > limits.NESTING:
         raise NotAnalysed(f"calls are nested more than {limits.NESTING} deep")
     scopes, mask = m.scopes, m.mask

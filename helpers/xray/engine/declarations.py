@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from helpers.xray import limits
-from helpers.xray.datatypes import INT, Array, Number, Pointer, Struct, Type, builtin_type
+from helpers.xray.datatypes import INT, UNNAMED, Array, Number, Pointer, Struct, Type, builtin_type
 from helpers.xray.engine.machine import STATEMENTS, Machine, handles
 from helpers.xray.engine.places import Cell, Place, Variable
 from helpers.xray.engine.regions import Region, Space
@@ -28,7 +28,7 @@ from helpers.xray.syntax.tree import NOTHING, Node
 
 def settings_of(m: Machine, nodes: tuple[Node, ...]) -> dict[str, int]:
     """A `layout(...)`. A setting with no value, such as std430, is 1."""
-    settings = {n.text: m.whole_number(n.kids[0]) if n.kids[0] else 1 for n in nodes}
+    settings = {n.text.lower(): m.whole_number(n.kids[0]) if n.kids[0] else 1 for n in nodes}
     if "column_major" in settings:
         settings["row_major"] = 0
     return settings
@@ -53,7 +53,9 @@ def fill_struct(m: Machine, struct: Struct, members: Node) -> Struct:
         specifiers, *declarators = declaration.kids
         base = base_type(m, specifiers.kids[0])
         if not declarators:
-            raise NotAnalysed("the X-ray needs a name for every member", declaration.line)
+            if not isinstance(base, Struct) or specifiers.kids[0].text:
+                raise NotAnalysed("the X-ray needs a name for every member", declaration.line)
+            found[f"{UNNAMED}{len(found)}"] = base
         for declarator, _ in (node.kids for node in declarators):
             member = found[declarator.text] = declared_type(m, base, declarator)
             while isinstance(member, Array):
@@ -114,6 +116,21 @@ def written_type(m: Machine, specifiers: Node, declarator: Node) -> Type:
     return declared_type(m, base_type(m, specifiers.kids[0]), declarator)
 
 
+def _position(m: Machine, type_: Array | Struct, entries: deque[Node | Value], at: int) -> int:
+    """Where the next entry goes: `at`, unless a `.member =` or `[index] =` is there to remove."""
+    first = entries[0]
+    if not isinstance(first, Node) or first.kind != "designated":
+        return at
+    entries[0] = first.kids[-1]
+    if isinstance(type_, Struct) and first.text in type_.members:
+        return list(type_.members).index(first.text)
+    if isinstance(type_, Array) and not first.text:
+        index = m.whole_number(first.kids[0])
+        if 0 <= index < (type_.length or limits.AGGREGATE):
+            return index
+    raise Mismatch(f"there is no {f'member called {first.text}' if first.text else 'such element'}")
+
+
 def _from_entries(m: Machine, type_: Type, entries: deque[Node | Value]) -> Value:
     """Take one value's worth from the front of a list in braces, whose inner braces C may omit."""
     if isinstance(type_, Number) and type_.shape:
@@ -130,9 +147,13 @@ def _from_entries(m: Machine, type_: Type, entries: deque[Node | Value]) -> Valu
     if not isinstance(type_, Array | Struct):
         return _entry(m, type_, entries) if entries else blank(type_)
     if isinstance(type_, Array) and type_.length is None:
-        values = []
+        values: list[Value] = []
+        at = 0
         while entries:
-            values.append(_entry(m, type_.element, entries))
+            at = _position(m, type_, entries, at)
+            values += [blank(type_.element)] * (at + 1 - len(values))
+            values[at] = _entry(m, type_.element, entries)
+            at += 1
         if not values:
             raise Mismatch("an array cannot have 0 elements")
         return Value(Array(type_.element, len(values)), values)
@@ -143,9 +164,7 @@ def _from_entries(m: Machine, type_: Type, entries: deque[Node | Value]) -> Valu
     while entries:
         first = entries[0]
         if isinstance(first, Node) and first.kind == "designated":
-            if not isinstance(type_, Struct) or first.text not in type_.members:
-                raise Mismatch(f"there is no member called {first.text}")
-            at, entries[0] = list(type_.members).index(first.text), first.kids[0]
+            at = _position(m, type_, entries, at)
         elif at >= (1 if union else len(types)):
             break
         values[at] = _entry(m, types[at], entries)
@@ -212,9 +231,15 @@ def create(
     return place
 
 
-def _space(m: Machine, specifiers: Node, declarator: Node) -> Space:
+def qualifiers_of(m: Machine, specifiers: Node) -> tuple[str, ...]:
+    """Those that are written here, and those that a typedef brings."""
+    return specifiers.tags + m.qualifiers.get(specifiers.kids[0].text, ())
+
+
+def _space(m: Machine, specifiers: Node, declarator: Node, base: Type) -> Space:
     # In `local float *p` it is the floats that are local, not p.
-    tags = declarator.tags if "*" in declarator.tags else specifiers.tags
+    tags = specifiers.tags if isinstance(base, Pointer) else qualifiers_of(m, specifiers)
+    tags = declarator.tags if "*" in declarator.tags else tags
     if "local" in tags or "shared" in tags:
         return "local"
     if "constant" in tags or ("const" in tags and not m.frames):
@@ -222,6 +247,14 @@ def _space(m: Machine, specifiers: Node, declarator: Node) -> Space:
     if m.opencl and (not m.frames or "static" in specifiers.tags) and "const" not in tags:
         raise NotAnalysed("the X-ray cannot run variables that outlive a launch")
     return "private"
+
+
+def _mentions_itself(declarator: Node, initialiser: Node) -> bool:
+    """In C, unlike GLSL, the `s` on the right of `float s = s + 1` is the new variable."""
+    if declarator.cache is None:
+        names = (node.text for node in initialiser.walk() if node.kind == "name")
+        declarator.cache = declarator.text in names and all(s.kids[0] for s in declarator.kids)
+    return bool(declarator.cache)
 
 
 @handles(STATEMENTS, "declaration")
@@ -232,14 +265,17 @@ def declare(m: Machine, node: Node) -> None:
         type_ = declared_type(m, base, declarator)
         if "typedef" in specifiers.tags:
             m.types[declarator.text] = type_
+            m.qualifiers[declarator.text] = qualifiers_of(m, specifiers)
             if isinstance(type_, Struct) and type_.name == "struct":
                 type_.name = declarator.text
             continue
         value = None
         if initialiser is not NOTHING:
             m.occupy()
+            if m.opencl and m.frames and _mentions_itself(declarator, initialiser):
+                create(m, declarator, type_, None)
             value = initial_value(m, type_, initialiser)
             type_ = value.type
         if isinstance(type_, Array) and type_.length is None:
             raise Mismatch(f"{declarator.text} needs a size")
-        create(m, declarator, type_, value, _space(m, specifiers, declarator))
+        create(m, declarator, type_, value, _space(m, specifiers, declarator, base))

@@ -14,7 +14,7 @@ from helpers.xray.engine.lanes import Data
 from helpers.xray.engine.machine import Endless, Machine
 from helpers.xray.engine.places import Cell, Variable
 from helpers.xray.engine.values import Value
-from helpers.xray.errors import NotAnalysed
+from helpers.xray.errors import Waiting
 from helpers.xray.syntax.tree import Node
 
 #: Stands for all of memory among the names of variables.
@@ -204,7 +204,7 @@ class Watch:
             return
         signalled = m.program.volatile or any("atom" in name.lower() for name in calls)
         if MEMORY in deciding and signalled and not m.mask.full:
-            raise NotAnalysed(
+            raise Waiting(
                 "this loop waits for another work-item, which the X-ray cannot follow, and which "
                 "can hang a GPU",
                 self.loop.line,

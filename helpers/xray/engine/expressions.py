@@ -35,7 +35,7 @@ from helpers.xray.engine.values import (
 )
 from helpers.xray.errors import NotAnalysed
 from helpers.xray.layout import layout_of
-from helpers.xray.syntax.tree import Node
+from helpers.xray.syntax.tree import NOTHING, Node
 
 _INTEGER = re.compile(
     r"(0x[0-9a-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9]\d{0,19})(u?l{0,2}|l{1,2}u)"
@@ -122,7 +122,9 @@ def _logical(m: Machine, node: Node) -> Value:
         if not m.mask.count:
             m.mask = mask
             return Value(BOOL, holds)
+    m.enter(node).entered = mask
     right = m.evaluate(node.kids[1])
+    m.constructs.pop()
     evaluated, m.mask = m.mask, mask
     combine = np.logical_and if both else np.logical_or
     if _is_vector(left) or _is_vector(right):
@@ -154,7 +156,7 @@ def _choose(m: Machine, node: Node) -> Value:
     m.enter(node)
     # A side that no lane takes still runs, touching nothing, for its type.
     m.mask = taken = mask.where(holds)
-    yes = m.evaluate(node.kids[1])
+    yes = m.evaluate(node.kids[1]) if node.kids[1] else condition  # a ?: b
     m.mask = mask.where(~holds)
     no = m.evaluate(node.kids[2])
     m.mask = mask
@@ -166,6 +168,21 @@ def _choose(m: Machine, node: Node) -> Value:
 @handles(EXPRESSIONS, "comma")
 def _comma(m: Machine, node: Node) -> Value:
     return [m.evaluate(kid) for kid in node.kids][-1]
+
+
+@handles(EXPRESSIONS, "statements")
+def _statements(m: Machine, node: Node) -> Value:
+    """`({ ...; value; })`, which macros use."""
+    *first, last = node.kids[0].kids or (NOTHING,)
+    leaves = any(part.kind in ("jump", "goto", "return", "label") for part in node.walk())
+    if leaves or last.kind != "evaluate" or not last.kids[0] or not m.mask.count:
+        raise NotAnalysed("the X-ray cannot follow this ({ ... })")
+    m.scopes.append({})
+    for statement in first:
+        m.execute(statement)
+    value = m.evaluate(last.kids[0])
+    m.scopes.pop()
+    return value
 
 
 @handles(EXPRESSIONS, "assign")

@@ -9,6 +9,7 @@ from helpers.xray.datatypes import Array, Number, Pointer, Struct, number
 from helpers.xray.engine.machine import Machine
 from helpers.xray.engine.operators import binary
 from helpers.xray.engine.places import (
+    Blocks,
     Cell,
     Choice,
     Part,
@@ -86,7 +87,7 @@ def _report_misaligned(m: Machine, pointer: Value, layout: Layout, node: Node) -
 
 def _index(m: Machine, whole: Place, node: Node) -> Place:
     index = _as_address(m, m.evaluate(node.kids[1]), node)
-    if isinstance(whole.type, Pointer):
+    if isinstance(whole.type, Pointer) or isinstance(index.type, Pointer):  # p[i] or i[p]
         return pointed_at(m, binary("+", whole.read(m, node), index, True), node)
     length = length_of(whole.type)
     if isinstance(whole, Cell):
@@ -103,6 +104,9 @@ def _index(m: Machine, whole: Place, node: Node) -> Place:
             f"{m.grid.who(lane)} uses {name}[{outside.pick(index.data)[0]}], "
             f"but {name} has only {length} elements",
         )
+
+    if isinstance(whole, Blocks):
+        return whole.block(index.data % length)
 
     def option(i: int) -> Place:
         if isinstance(whole.type, Array):
@@ -137,7 +141,9 @@ def _swizzle(name: str, count: int, opencl: bool) -> list[int]:
 
 def _member(whole: Place, name: str, opencl: bool) -> Place:
     type_, label = whole.type, f".{name}"
-    if isinstance(type_, Struct) and name in type_.members:
+    if isinstance(type_, Struct) and (holder := type_.holder_of(name)):
+        if holder != name:
+            return _member(_member(whole, holder, opencl), name, opencl)
         if isinstance(whole, Cell):
             offset, layout = whole.layout.members[name]
             return whole.inner(layout, offset, label)

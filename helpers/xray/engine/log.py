@@ -11,7 +11,7 @@ from helpers.xray import limits
 from helpers.xray.engine.lanes import Data, Grid, Mask
 from helpers.xray.engine.regions import Region
 from helpers.xray.engine.values import Value, lane_taint
-from helpers.xray.errors import NotAnalysed
+from helpers.xray.errors import StillRunning
 from helpers.xray.syntax.tree import Node
 
 Action = Literal["read", "write", "atomic", "atomic read"]
@@ -56,6 +56,8 @@ class Fault:
     marks: tuple[Mark, ...] = ()
     #: The lanes that miss a barrier.
     absent: tuple[int, ...] = ()
+    #: No other fault can have caused it, and it may have caused any.
+    root: bool = False
 
 
 #: Given a lane, the start of a sentence about its read of something undefined, and that read.
@@ -81,7 +83,7 @@ class Log:
     def _count(self, accesses: int) -> None:
         self._recorded += accesses
         if self._recorded > limits.ACCESSES:
-            raise NotAnalysed(
+            raise StillRunning(
                 f"the launch makes more than {limits.ACCESSES:,} memory accesses: "
                 "a small launch shows the same faults"
             )
@@ -129,4 +131,7 @@ class Log:
                 story, marks = tell(lane)
                 where = f" on line {line}" if line != read_on else ""
                 message = f"{story}, and the value {how}{where}"
-                self.report("uninitialised", read_on, message, *marks)
+                # No race leaves a private variable unset, so if one steers it is the cause.
+                root = not marks and not self.faults and not how.startswith("ends up")
+                fault = Fault(Finding("uninitialised", read_on, message), marks, root=root)
+                self.faults["uninitialised", read_on, None] = fault

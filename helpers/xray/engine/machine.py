@@ -1,5 +1,6 @@
 """The state of a run. The other modules here register what each kind of node does to it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from helpers.xray.engine.log import Log
 from helpers.xray.engine.memory import Memory
 from helpers.xray.engine.regions import Region
 from helpers.xray.engine.values import Mismatch, Value, truth
-from helpers.xray.errors import NotAnalysed, SourceError
+from helpers.xray.errors import NotAnalysed, SourceError, StillRunning
 from helpers.xray.syntax.tree import Node, Program
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 EXPRESSIONS: dict[str, Callable[["Machine", Node], Value]] = {}
 STATEMENTS: dict[str, Callable[["Machine", Node], None]] = {}
+_STEPS_BETWEEN_LOOKS = 1000
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -55,6 +57,8 @@ class Frame:
     result: Value | None = None
     #: Lanes that a goto has sent to a label.
     waiting: dict[str, Mask] = field(default_factory=dict)
+    #: How often a goto has gone back to each label.
+    rounds: Counter[Node] = field(default_factory=Counter)
 
 
 class Machine:
@@ -68,6 +72,8 @@ class Machine:
         self.scopes: list[dict[str, Place]] = [{}]
         #: Typedefs, and structs under "struct NAME".
         self.types: dict[str, Type] = {}
+        #: The qualifiers in each typedef.
+        self.qualifiers: dict[str, tuple[str, ...]] = {}
         self.frames: list[Frame] = []
         self.constructs: list[Construct] = []
         #: What a declaration made, for when it runs again: a region, or a struct's type.
@@ -77,38 +83,49 @@ class Machine:
         self.steps = 0
         self.max_steps = max_steps
         self._budget = max_steps / (1 + grid.size / limits.LANES_A_STEP)
+        self._next_look = 0.0
 
     def evaluate(self, node: Node) -> Value:
         self.steps += 1
         return EXPRESSIONS[node.kind](self, node)
 
     def execute(self, node: Node) -> None:
-        if self.steps > self._budget:
-            self.give_up(node)
+        if self.steps > self._next_look:
+            self._check_budget(node)
         try:
             STATEMENTS[node.kind](self, node)
         except Mismatch as error:
             raise SourceError(node.line, str(error)) from None
+        except StillRunning as error:
+            error.line = error.line or self._longest_loop(node)[1]
+            raise
         except NotAnalysed as error:
             error.line = error.line or node.line
             raise
 
-    def give_up(self, node: Node) -> None:
-        loops = [c for c in self.constructs if c.node.kind == "loop"]
-        advice = f"Use a smaller launch, or raise max_steps from {self.max_steps:,}"
-        if not loops:
-            raise NotAnalysed(f"the kernel is still running. {advice}", node.line)
-        loop = max(loops, key=lambda construct: construct.rounds)
-        raise NotAnalysed(
-            f"this loop is still running after {loop.rounds:,} rounds, and may never end. {advice}",
-            loop.node.line,
+    def _longest_loop(self, otherwise: Node) -> tuple[int, int]:
+        """The rounds and line of the running loop, or backward goto, with the most rounds."""
+        loops = [(c.rounds, c.node.line) for c in self.constructs if c.node.kind == "loop"]
+        loops += [(n, label.line) for frame in self.frames for label, n in frame.rounds.items()]
+        return max(loops, key=lambda loop: loop[0], default=(0, otherwise.line))
+
+    def _check_budget(self, node: Node) -> None:
+        self._next_look = min(self.steps + _STEPS_BETWEEN_LOOKS, self._budget)
+        if self.steps <= self._budget and not limits.out_of_time():
+            return
+        rounds, line = self._longest_loop(node)
+        what = f"this loop is still running after {rounds:,} rounds, and may never end"
+        raise StillRunning(
+            f"{what if rounds else 'the kernel is still running'}. "
+            f"Use a smaller launch, or raise max_steps from {self.max_steps:,}",
+            line,
         )
 
     def charge(self, steps: int, node: Node) -> None:
         """Count work that is not an expression of its own."""
         self.steps += steps
-        if self.steps > self._budget:
-            self.give_up(node)
+        if self.steps > self._next_look:
+            self._check_budget(node)
 
     def occupy(self) -> None:
         """Count one instruction's busy and idle lanes."""

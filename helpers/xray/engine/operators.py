@@ -112,6 +112,13 @@ def _aggregates_equal(a: Value, b: Value) -> Value:
     return result
 
 
+def _settles(op: str, value: Value, data: Data, other: Value) -> Data:
+    """Where a defined operand fixes the result whatever the other holds, as the 0 in `0 & x`."""
+    every_bit = 1 if value.type is BOOL and other.type is BOOL else ~data.dtype.type(0)
+    fixes = data == (every_bit if op == "|" else 0)
+    return fixes if value.taint is None else fixes & (value.taint.reshape(-1, *data.shape[1:]) == 0)
+
+
 def binary(op: str, a: Value, b: Value, opencl: bool) -> Value:
     left, right = a.type, b.type
     if type(left) is not Number or type(right) is not Number:
@@ -130,6 +137,8 @@ def binary(op: str, a: Value, b: Value, opencl: bool) -> Value:
         ones = (1,) * len(type_.shape)
         x, y = (x.reshape(-1, *ones), y) if x.ndim == 1 else (x, y.reshape(-1, *ones))
     taint = None if a.taint is None and b.taint is None else taint_from((a, b), type_.shape)
+    if taint is not None and op in ("&", "|", "*") and not type_.is_float:
+        taint = np.where(_settles(op, a, x, b) | _settles(op, b, y, a), 0, taint)
     if op in _ARITHMETIC:
         return Value(type_, _ARITHMETIC[op](x, y), taint)
     holds = COMPARISONS[op](x, y)

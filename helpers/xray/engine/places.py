@@ -69,9 +69,12 @@ def _with_origin(m: Machine, value: Value, path: Path, site: Node) -> Value:
         return Value(value.type, value.data)
     if found.min() >= 0:
         return value
+    unset = value.taint
 
     def tell(lane: int) -> tuple[str, tuple[()]]:
-        return f"{m.grid.who(lane)} reads {spell_path(path, lane)} before it is given a value", ()
+        name, part = spell_path(path, lane), (unset[lane % len(unset)] >= 0).any()
+        when = "all of it" if part else "it"
+        return f"{m.grid.who(lane)} reads {name} before {when} is given a value", ()
 
     origins = m.log.origin(site.line, tell, m.grid.lanes).reshape(-1, *[1] * (found.ndim - 1))
     return Value(value.type, value.data, np.where(value.taint < 0, origins, value.taint))
@@ -279,6 +282,24 @@ class Scattered(Place):
     def write(self, m: Machine, value: Value, site: Node) -> None:
         for i, cell in enumerate(self.cells):
             cell.write(m, rearrange(value, lambda data, i=i: data[:, i]), site)
+
+
+class Blocks(Place):
+    """GLSL's array of blocks, each of which is the buffer at a binding of its own."""
+
+    def __init__(self, name: str, layout: Layout, addresses: Data) -> None:
+        self.type = Array(layout.type, len(addresses))
+        self.path = (name,)
+        self.layout, self.addresses = layout, addresses
+
+    def block(self, index: Data) -> Cell:
+        return Cell(self.layout, self.addresses[index], (*self.path, index))
+
+    def peek(self, m: Machine, site: Node) -> Value:
+        raise Mismatch("an array of blocks needs an index")
+
+    def write(self, m: Machine, value: Value, site: Node) -> None:
+        self.peek(m, site)
 
 
 def length_of(type_: Type) -> int | None:

@@ -34,8 +34,10 @@ def _run_block(m: Machine, block: Node, cases: dict[Node, Mask]) -> None:
                 m.mask = m.mask.join(cases.pop(node, m.grid.nobody), whole)
             else:
                 raise NotAnalysed("the X-ray needs each case directly in its switch", node.line)
-        if not waiting or not any(n.kind == "label" and n.text in waiting for n in statements):
+        labels = waiting and [n for n in statements if n.kind == "label" and n.text in waiting]
+        if not labels:
             break
+        m.frames[-1].rounds.update(labels)
         # The lanes that are through wait at the end while the others go round again.
         m.charge(len(statements), block)
         cases[block] = cases.get(block, m.grid.nobody).join(m.mask)

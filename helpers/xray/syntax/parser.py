@@ -59,6 +59,7 @@ class _Builder(Transformer[Token, Node]):
     members = _grouped("members")
     size = _grouped("size")
     block = _grouped("block")
+    statements = _grouped("statements")
     evaluate = _grouped("evaluate")
     expression = _grouped("comma")
     assign = _grouped("assign")
@@ -66,6 +67,7 @@ class _Builder(Transformer[Token, Node]):
     index = _grouped("index")
     arguments = _grouped("arguments")
     designated = _headed("designated")
+    designated_element = _grouped("designated")  # index, initialiser
     setting = _headed("setting")
     type = _headed("type")  # *size
     label = _headed("label")

@@ -22,10 +22,14 @@ class Word(NamedTuple):
 
 _OPENCL_FEATURES = """__ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp64 cl_khr_subgroups
     cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative cl_khr_int64_base_atomics
-    __opencl_c_subgroups cl_khr_3d_image_writes cl_khr_byte_addressable_store"""
+    __opencl_c_subgroups cl_khr_3d_image_writes cl_khr_byte_addressable_store
+    cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
+    cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics"""
 _GLSL_FEATURES = """GL_NV_shader_atomic_float GL_KHR_shader_subgroup_basic
     GL_KHR_shader_subgroup_vote GL_KHR_shader_subgroup_arithmetic GL_KHR_shader_subgroup_ballot
-    GL_KHR_shader_subgroup_shuffle GL_KHR_shader_subgroup_shuffle_relative"""
+    GL_KHR_shader_subgroup_shuffle GL_KHR_shader_subgroup_shuffle_relative GL_ARB_compute_shader
+    GL_ARB_shader_storage_buffer_object GL_ARB_shader_image_load_store GL_ARB_shader_image_size
+    GL_ARB_gpu_shader_fp64 GL_ARB_arrays_of_arrays"""
 _PREDEFINED = {
     "opencl": dict.fromkeys(_OPENCL_FEATURES.split(), "1")
     | {"__OPENCL_VERSION__": "300", "__OPENCL_C_VERSION__": "120"}
@@ -152,6 +156,7 @@ def preprocess(
         raise NotAnalysed(f"the source has {size:,} bytes, and the limit is 256 KB")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     text = re.sub(r"[\f\v]", " ", _without_comments(text))
+    text = re.sub(r"(?<=\w)\\\n(\w+)", r"\1 \\\n", text)  # pcpp would make two words of it
     if odd := re.search(r"[^\t\n -~]", text):
         line = text.count("\n", 0, odd.start()) + 1
         raise SourceError(line, f"the character U+{ord(odd[0]):04X} may only stand in a comment")

@@ -36,12 +36,13 @@ _UNDERSCORED = """kernel global local constant private generic read_only write_o
 _TERMINALS = {
     "opencl": _COMMON
     | {"union": "STRUCT", "enum": "ENUM", "sizeof": "SIZEOF", "goto": "GOTO"}
-    | _each(_UNDERSCORED + " static extern typedef register", "QUALIFIER"),
+    | _each(_UNDERSCORED + " static extern typedef register auto", "QUALIFIER"),
     "glsl": _COMMON
     | {"layout": "_LAYOUT"}
     | _each("in out inout uniform buffer shared coherent readonly writeonly", "QUALIFIER"),
 }
 _SPELLINGS = {f"__{word}{end}": word for word in _UNDERSCORED.split() for end in ("", "__")}
+_SPELLINGS["_Bool"] = "bool"
 _INTEGER_WORDS = ("unsigned", "signed", "char", "short", "int", "long")
 _NESTS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
@@ -66,14 +67,17 @@ def _tidy_opencl(words: list[Word]) -> Iterator[Word]:
             inside = "".join(word.text for word in words[at + 1 : end])
             for match in re.finditer(r"packed|aligned(?:__)?(?:\((\d+)\))?", inside):
                 yield Word("@packed" if match[0] == "packed" else f"@{match[1] or 128}", line)
+        elif text == "_Static_assert":
+            end = _after_brackets(words, end)
         elif text in ("asm", "__asm", "__asm__"):
             raise NotAnalysed("the X-ray cannot run inline assembly", line)
         elif text in _INTEGER_WORDS:
-            while end < len(words) and words[end].text in _INTEGER_WORDS:
+            while end < len(words) and words[end].text in (*_INTEGER_WORDS, "const", "volatile"):
                 end += 1
             run = {word.text for word in words[at:end]}
             base = next((name for name in ("char", "short", "long") if name in run), "int")
             yield Word("u" * ("unsigned" in run) + base, line)
+            yield from (word for word in words[at:end] if word.text not in _INTEGER_WORDS)
         else:
             yield Word(_SPELLINGS.get(text, text), line)
         at = end

@@ -61,6 +61,8 @@ class Program:
     functions: dict[str, list[Node]] = field(default_factory=dict)
     #: Names to which `&` is applied somewhere, and which therefore need an address.
     addressed: set[str] = field(default_factory=set)
+    #: Expressions that are a whole statement, so that nothing uses their value.
+    discarded: set[Node] = field(default_factory=set)
     #: Whether anything is `volatile` or `coherent`, as memory that is waited on must be.
     volatile: bool = False
 
@@ -70,5 +72,7 @@ class Program:
                 self.functions.setdefault(node.text, []).append(node)
             elif node.kind == "address" and (name := node.kids[0].root_name()):
                 self.addressed.add(name)
+            elif node.kind == "evaluate":
+                self.discarded.add(node.kids[0])
             if "volatile" in node.tags or "coherent" in node.tags:
                 self.volatile = True
