@@ -2,8 +2,11 @@
 
 import argparse
 import json
+import os
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -11,6 +14,8 @@ from helpers import checking
 
 ANSWERS = Path(__file__).resolve().parent.parent / "tests" / "answers"
 ENDLESS = ["cl-mandelbrot__no_iteration_cap.cl", "cl-reduce-sum__stride_never_negative.cl"]
+#: No state of this loop ever repeats, so the X-ray cannot prove it endless and the driver must run.
+UNPROVEN = Path(__file__).with_name("unproven_endless.cl")
 ROUNDS = 3
 
 
@@ -20,6 +25,19 @@ def timed(id: str, source: str | bytes, kind: str | None) -> float:
     if report.kind != kind:
         sys.exit(f"Expected {kind or 'a pass'}, and got:\n{report}")
     return time.perf_counter() - start
+
+
+def timed_command(id: str, file: Path, kind: str) -> float:
+    """A whole `gpucourse check`, from the start of Python to its exit."""
+    with tempfile.TemporaryDirectory() as state:
+        command = [sys.executable, "-m", "helpers", "check", id, str(file), "--json"]
+        env = {**os.environ, "GPUCOURSE_STATE": state}
+        start = time.perf_counter()
+        done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=False)
+        seconds = time.perf_counter() - start
+    if f'"{kind}"' not in done.stdout:
+        sys.exit(f"Expected {kind}, and got:\n{done.stdout}{done.stderr}")
+    return seconds
 
 
 def fresh(exercise: checking.Exercise) -> str:
@@ -55,6 +73,12 @@ def measure(everything: bool) -> list[dict[str, object]]:
     for name in ENDLESS:
         seconds = timed(name.partition("__")[0], (ANSWERS / name).read_bytes(), "timeout")
         rows.append((f"endless loop reported ({name})", seconds, 10))
+    warm_run = timed("cl-mandelbrot", UNPROVEN.read_bytes(), "timeout")
+    cold_run = timed_command("cl-mandelbrot", UNPROVEN, "timeout")
+    rows += [
+        ("endless loop reported (not provable)", warm_run, 10),
+        ("endless loop reported (not provable, a cold command)", cold_run, 10),
+    ]
     loop = "def add(ctx, queue, kernel, a, b, scale):\n    while True:\n        pass\n"
     rows.append(
         ("endless loop reported (Python)", timed("cl-host-vector-add", loop, "timeout"), 10)
