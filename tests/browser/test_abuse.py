@@ -122,3 +122,29 @@ def test_five_notebooks_checking_at_once_lose_no_progress(browser, lab_server):
             expect(tab.cell(3)).to_contain_text("Right in")
     saved = json.loads((lab_server.root / ".gpucourse" / "progress.json").read_bytes())["exercises"]
     assert [(saved[id]["passed"], saved[id]["attempts"]) for id in ids] == [(True, 3)] * 5
+
+
+def test_progress_outlives_a_kill_a_damaged_file_and_a_full_disk(lab, tmp_path):
+    file = tmp_path / "progress.json"
+    set_up = f"%load_ext helpers\nimport os\nos.environ['GPUCOURSE_STATE'] = {str(tmp_path)!r}"
+    kill = "os.fsync = lambda _: os._exit(9)"
+    full = "def full(_): raise OSError(28, 'No space left on device')\nos.fsync = full"
+    ids = ["cl-transpose", "cl-histogram", "gl-gradient"]
+    checks = [f"%%check {id}\n{exercise(id).solution}" for id in ids]
+
+    def saved():
+        return sorted(json.loads(file.read_bytes())["exercises"])
+
+    lab.new([set_up, checks[0], kill, checks[1]])
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    expect(lab.page.locator(".jp-Dialog")).to_contain_text("appears to have died")
+    assert saved() == ["cl-transpose"]
+
+    file.write_bytes(file.read_bytes()[:30])
+    lab.new([set_up, checks[1], full, checks[2]])
+    lab.run_all()
+    expect(lab.cell(1)).to_contain_text("restored from the backup")
+    expect(lab.cell(3)).to_contain_text(re.compile("Passed.*No space left", re.DOTALL))
+    assert saved() == ["cl-histogram", "cl-transpose"]
+    assert not list(tmp_path.glob(".*.tmp"))
+    assert not lab.complaints()
