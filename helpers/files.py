@@ -1,5 +1,6 @@
 """Write files so that a crash or a full disk loses nothing."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -10,6 +11,8 @@ from pathlib import Path
 
 def write_atomically(path: Path | str, data: bytes | str) -> None:
     """Afterwards the file holds all of `data` or all that it held before. Text goes as UTF-8."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a rename would do away with a device
+        raise OSError(errno.EINVAL, "It is not an ordinary file", str(path))
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
     try:
