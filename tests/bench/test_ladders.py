@@ -135,6 +135,18 @@ def test_a_kernel_that_never_ran_is_not_correct(case):
     assert not passes(made, Job(lambda: None, job.result))
 
 
+@pytest.mark.parametrize("limit", [0, 1, 3, 4, 5, 19, 20, 21, 37, 333])
+def test_mandelbrot_rungs_agree_at_limits_that_their_blocks_do_not_divide(limit):
+    picture = Mandelbrot(RIG, (49, 96), np.random.default_rng(limit))
+    picture.view.limit = limit
+    assert picture.plain_picture.max() == limit
+    for name in ("interior", "unrolled", "opencl"):
+        entry = ENTRIES["mandelbrot", name]
+        job = entry.prepare(picture, **entry.candidates[-1])
+        job.run()
+        assert np.array_equal(job.result(), picture.plain_picture), name
+
+
 def test_a_peer_that_is_missing_says_so(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(Unavailable, match="not installed"):
