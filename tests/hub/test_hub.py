@@ -150,14 +150,26 @@ def test_kernels_over_the_limit_together_lose_only_the_largest(students):
         assert value(small, "len(kept)") == int(LIMIT * 0.4)
 
 
-def test_an_idle_server_stops_and_its_work_is_there_next_time(tmp_path):
-    with Hub(tmp_path / "hub", {"Course.idle_seconds": 15}) as hub:
+def test_work_is_there_after_the_server_has_stopped(hub, students):
+    student = students[2]
+    student.api("contents/README.md", "PUT", {"type": "file", "format": "text", "content": "Mine"})
+    processes = student.processes()
+    headers = {"X-XSRFToken": student.session.cookies.get("_xsrf", path="/hub/")}
+    server = f"{hub.url}/hub/api/users/{student.name}/server"
+    student.session.delete(server, headers=headers).raise_for_status()
+    wait_until(lambda: not psutil.wait_procs(processes, timeout=1)[1], "the server to stop")
+    me = f"{hub.url}/hub/api/user"
+    wait_until(lambda: not student.session.get(me, headers=headers).json()["pending"], "the hub")
+    student = Student(hub, student.name, student.password)
+    student.open_lab()
+    assert student.api("contents/README.md")["content"] == "Mine"
+
+
+def test_an_idle_server_is_stopped(tmp_path):
+    # It may be stopped as soon as it is up, so nothing here asks it for a page.
+    with Hub(tmp_path / "hub", {"Course.idle_seconds": 2}) as hub:
         (student,) = hub.enrol("ada")
-        student.open_lab()
-        student.api("contents/README.md", "PUT", {"type": "file", "format": "text", "content": "M"})
-        processes = student.processes()
+        assert student.log_in()
+        student.session.get(f"{hub.url}/hub/spawn", allow_redirects=False)
+        wait_until(lambda: b"Culling server ada" in hub.log.read_bytes(), "the idle culler")
         wait_until(lambda: not student.processes(), "the idle server to stop")
-        assert psutil.wait_procs(processes, timeout=30)[1] == []
-        student = Student(hub, student.name, student.password)
-        student.open_lab()
-        assert student.api("contents/README.md")["content"] == "M"
