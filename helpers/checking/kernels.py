@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,10 @@ COMPILE_SECONDS = 8
 RUN_SECONDS = 3
 ANALYSIS = "helpers.checking.inside.analysis"
 
+_OPTIMISER = (
+    "This driver gives the right values only with its optimiser off. Either its compiler has a "
+    "bug, or the code relies on something undefined, such as a signed overflow."
+)
 _COUNTED = {
     "global_reads": "reads of global memory",
     "global_writes": "writes to global memory",
@@ -43,6 +48,8 @@ class Language(ABC):
     #: Without a `driver` the X-ray's values are judged, and without a `tracer` only the driver's.
     driver: str | None
     tracer: str | None
+    #: What turns the compiler's optimiser off, when put in front of the source.
+    unoptimised = ""
 
     def __init__(self, attempt: Attempt) -> None:
         self.attempt, self.report, self.worker = attempt, attempt.report, attempt.worker
@@ -188,7 +195,7 @@ class Language(ABC):
             self.report.case, self.printed = label, ""
             if not self.driver and label not in traced:
                 continue
-            contents = self.run(self.driver, case) if self.driver else traced[label]
+            contents = self._values(case, traced.get(label))
             try:
                 self.compare(case, contents)
                 self._check_inputs(case, contents)
@@ -202,6 +209,33 @@ class Language(ABC):
         if wrong:
             _, self.report.case, self.report.output, worst = max(wrong, key=lambda row: row[0])
             raise worst
+
+    def _is_right(self, case: Case, contents: Contents) -> bool:
+        try:
+            self.compare(case, contents)
+        except Failed:
+            return False
+        return True
+
+    def _values(self, case: Case, traced: Contents | None) -> Contents:
+        """The driver's. If only the X-ray's are right, the driver gets a try with no optimiser."""
+        if self.driver is None:
+            assert traced is not None
+            return traced
+        contents = self.run(self.driver, case)
+        if not (traced and self.unoptimised and not self.safety.overwrite_line):
+            return contents
+        if self._is_right(case, contents) or not self._is_right(case, traced):
+            return contents
+        text, self.text = self.text, self.unoptimised + self.text
+        try:
+            with suppress(Failed):
+                if self._is_right(case, plain := self.run(self.driver, case, COMPILE_SECONDS)):
+                    self.report.note(_OPTIMISER)
+                    return plain
+        finally:
+            self.text = text
+        return contents
 
     def _check_inputs(self, case: Case, contents: Contents) -> None:
         if not isinstance(case, Launch):

@@ -45,6 +45,7 @@ def _fits(parameter: dict[str, Any], arg: Any) -> bool:
 class _OpenCL(kernels.Language):
     driver = f"{DRIVER}:run"
     tracer = f"{kernels.ANALYSIS}:opencl"
+    unoptimised = "#pragma clang optimize off\n"
 
     def compile(self) -> tuple[int, ...] | None:
         self.declared = self.describe("opencl")

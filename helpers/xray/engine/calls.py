@@ -7,7 +7,7 @@ from helpers.xray.engine.declarations import create, written_type
 from helpers.xray.engine.locate import locate
 from helpers.xray.engine.machine import EXPRESSIONS, Frame, Machine, handles
 from helpers.xray.engine.places import Place
-from helpers.xray.engine.values import NO_VALUE, Mismatch, Value, blank, convert
+from helpers.xray.engine.values import Mismatch, Value, blank, convert, select, widen
 from helpers.xray.errors import NotAnalysed, Recursion
 from helpers.xray.syntax.tree import Node
 
@@ -58,14 +58,31 @@ def run_function(
     if frame.waiting:
         raise NotAnalysed(f"the X-ray cannot follow the goto to {next(iter(frame.waiting))}")
     if frame.result_type != VOID and m.mask.count:
-        message = f"{m.grid.who(m.mask.lanes[0])} reaches the end of {function.text} with no return"
-        m.log.report("uninitialised", function.line, message)
+        unset = _unreturned(m, function, blank(frame.result_type))
+        frame.result = select(m.mask.on, unset, frame.result) if frame.result else unset
+    if isinstance(frame.result_type, Pointer):  # it may point to a variable that ends here
+        for region in filter(None, map(m.regions.get, function.walk())):
+            if region.space == "private":
+                region.forget(mask.lanes)
     m.constructs.pop()
     m.frames.pop()
     m.scopes, m.mask = scopes, mask
-    return frame.result or (
-        NO_VALUE if frame.result_type == VOID else blank(frame.result_type)
-    ), places
+    return frame.result or blank(frame.result_type), places
+
+
+def _unreturned(m: Machine, function: Node, zero: Value) -> Value:
+    """What a function gives without a return. That is a fault only if the value comes to matter."""
+    if isinstance(zero.data, list):
+        m.charge(len(zero.data), function)
+        return Value(zero.type, [_unreturned(m, function, part) for part in zero.data])
+    if zero.data is None:
+        return zero
+
+    def tell(lane: int) -> tuple[str, tuple[()]]:
+        return f"{m.grid.who(lane)} reaches the end of {function.text} with no return", ()
+
+    origins = widen(m.log.origin(function.line, tell, m.grid.lanes), zero.data.shape[1:])
+    return Value(zero.type, zero.data.repeat(m.grid.size, axis=0), origins)
 
 
 @handles(EXPRESSIONS, "call")
