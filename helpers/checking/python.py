@@ -1,6 +1,7 @@
 """Answers in Python: host code, and plain NumPy."""
 
 import ast
+import math
 import textwrap
 import warnings
 from typing import Any
@@ -65,18 +66,51 @@ def _label(case: Call) -> str:
     return case.label or f"{case.function}({', '.join(filter(None, parts))})"
 
 
+def _check_form(result: Any, on_device: bool, want: np.ndarray) -> None:
+    """Before the values: is it an array of the right shape and kind?"""
+    message = None
+    if on_device:
+        message = "What this returns is still on the device. Read it back into a NumPy array."
+    elif isinstance(result, bytes):
+        message = "This returns bytes. np.frombuffer(data, dtype) makes an array of them."
+    elif isinstance(result, np.ndarray) and result.shape != want.shape:
+        message = f"The result's shape is {result.shape}, and should be {want.shape}."
+        if sorted(result.shape) == sorted(want.shape):
+            message += " NumPy's axes come in the reverse of a launch's order: x is last."
+    if message:
+        raise failure("wrong-result", None, message)
+
+
+def _check_origin(case: Call, log: list[Event]) -> None:
+    """A right result must also be the work of the kernel that the answer was given."""
+    given = [arg.what for arg in case.args if isinstance(arg, Given)]
+    what = next((what for what in given if what in ("kernel", "shader")), None)
+    calls = [event.call for event in log]
+    # A reduction of one element has nothing to launch.
+    if what is None or (case.cover and math.prod(case.cover) == 1):
+        return
+    if "launch" not in calls:
+        raise failure("wrong-result", None, f"The values are right, but the {what} never runs.")
+    if case.cover and "download" not in calls[calls.index("launch") :]:
+        message = f"The values are right, but what the {what} wrote is never read back."
+        raise failure("wrong-result", None, message)
+
+
 def _compare(case: Call, args: dict[Any, Any], reply: dict[str, Any]) -> None:
     if case.error and case.error not in reply["raised"]:
         raise failure("wrong-result", None, f"It should raise {case.error} here.")
+    log = [Event(*row) for row in reply["log"]]
     if case.expected:
+        if isinstance(case.expected.value, np.ndarray) and not case.expected.compare:
+            _check_form(reply["result"], reply["on_device"], case.expected.value)
         compare_value("result", reply["result"], case.expected)
+        _check_origin(case, log)
     for key, arg in args.items():
         if isinstance(arg, Holder) and arg.data.expected:
             like = arg.data.initial
             got = np.frombuffer(reply["memory"][key], like.dtype).reshape(like.shape)
             compare_array(str(reply["names"].get(key, key)), got, arg.data.expected)
     if case.verifier:
-        log = [Event(*row) for row in reply["log"]]
         try:
             objection = case.verifier(reply["result"], log)
         except Exception as error:  # the test was written for results of the right form

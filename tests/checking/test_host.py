@@ -63,7 +63,14 @@ BY_STEPS = (
 CONVERTED = (
     "kernel.set_scalar_arg_dtypes([None, np.float32]); kernel(queue, (32,), (8,), buffer, 2)"
 )
-WITH_ARRAY = "import pyopencl.array as ca; d = ca.to_device(queue, data); return (d * 2).get()"
+LIBRARY_LAUNCH = "import pyopencl.array as ca; (ca.to_device(queue, data) * 2).get()"
+READ = "cl.enqueue_copy(queue, out, buffer)"
+MAP = "cl.enqueue_map_buffer(queue, buffer, cl.map_flags.READ, 0, (8, 4), 'f4')"
+MAP_TO_WRITE = f"view, _ = {MAP}".replace("READ", "WRITE")
+
+
+def later(call):
+    return f"{call[:-1]}, is_blocking=False)"
 
 
 @pytest.mark.parametrize(
@@ -72,8 +79,27 @@ WITH_ARRAY = "import pyopencl.array as ca; d = ca.to_device(queue, data); return
         ("", "", None, None, ""),
         (LAUNCH, BY_STEPS, None, None, ""),
         (LAUNCH, CONVERTED, None, None, ""),
-        (LAUNCH, WITH_ARRAY, None, None, ""),
-        ("return out", "return buffer", None, None, ""),
+        (LAUNCH, f"{LAUNCH}; {LIBRARY_LAUNCH}", None, None, ""),
+        (LAUNCH, CONVERTED.replace("float32", "int32"), "signature", 4, "not converted"),
+        (LAUNCH, f"{LIBRARY_LAUNCH}; return 2 * data", "wrong-result", None, "never runs"),
+        (READ, "return 2 * data", "wrong-result", None, "never read back"),
+        ("return out", "return buffer", "wrong-result", None, "still on the device"),
+        ("return out", "return out.tobytes()", "wrong-result", None, "np.frombuffer"),
+        ("(8, 4), np", "(4, 8), np", "wrong-result", None, "should be (8, 4). NumPy's axes"),
+        ("hostbuf=data", "hostbuf=data.astype(int).tobytes()", "signature", 3, "is int64"),
+        ("cl.mem_flags.COPY_HOST_PTR, hostbuf=data", "0, 128", "uninitialised", 4, "Did you fill"),
+        ("PTR,", "PTR | cl.mem_flags.READ_ONLY,", "signature", 4, "writes `x`"),
+        ("PTR,", "PTR | cl.mem_flags.WRITE_ONLY,", "signature", 4, "reads `x`"),
+        (READ, f"out, _ = {MAP}", None, None, ""),
+        (READ, f"out, _ = {MAP}".replace("f4", "i4"), "signature", 6, "is int32"),
+        (READ, f"out, event = {later(MAP)}; event.wait()", None, None, ""),
+        (READ, f"out, event = {later(MAP)}", "race", 6, "Wait for its event"),
+        (LAUNCH, f"{MAP_TO_WRITE}; {LAUNCH}", "race", 4, "still mapped"),
+        (LAUNCH, f"{MAP_TO_WRITE}; view.base.release(); {LAUNCH}", None, None, ""),
+        (READ, later(READ), None, None, ""),  # pyopencl waits when an event is dropped
+        (READ, f"event = {later(READ)}; event.wait(); out = out + 0", None, None, ""),
+        (READ, f"event = {later(READ)}; queue.finish(); out = out + 0", None, None, ""),
+        (READ, f"event = {later(READ)}; queue.flush(); out = out + 0", "race", 6, "its event"),
         ("np.ascontiguousarray(a.T)", "a.T", "wrong-result", 3, "transposed view"),
         ("(a.T)", "(a.T, np.float64)", "signature", 3, "This array is float64"),
         ("np.float32(2)", "np.int32(2)", "signature", 4, "bits are not converted"),
@@ -92,8 +118,19 @@ WITH_ARRAY = "import pyopencl.array as ca; d = ca.to_device(queue, data); return
     ],
 )
 def test_opencl(judge, old, new, kind, line, words):
-    case = Call("f", CTX, QUEUE, Kernel("scale.cl"), A).returns(2 * A.T)
+    case = Call("f", CTX, QUEUE, Kernel("scale.cl"), A).returns(2 * A.T).covers(32)
     variations(judge, case, SCALE, old, new, kind, line, words)
+
+
+def test_leaving_with_queue_does_not_harm_the_next_answer(judge):
+    case = Call("f", CTX, QUEUE, Kernel("scale.cl"), A).returns(2 * A.T)
+    for read in (f"with queue: {READ}", f"out, _ = {MAP}"):
+        variations(judge, case, SCALE, READ, read, None, None, "")
+
+
+def test_precision_does_not_reach_the_next_answer(judge):
+    answer = "import mpmath\ndef f(): was, mpmath.mp.dps = mpmath.mp.dps, 80; return was"
+    assert judge(".py", lambda rng: [Call("f").returns(15)] * 2, answer).passed
 
 
 TWICE = """def f(gl, shader, buffer):
@@ -102,6 +139,8 @@ TWICE = """def f(gl, shader, buffer):
     gl.memory_barrier(moderngl.SHADER_STORAGE_BARRIER_BIT)
     shader.run(4)
 """
+INDIRECT = "run_indirect(gl.buffer(np.uint32([4, 1, 1])))"
+SCOPE = "with gl.scope(gl.simple_framebuffer((1, 1)), storage_buffers=[(buffer, 0)]): pass"
 
 
 @pytest.mark.parametrize(
@@ -118,6 +157,10 @@ TWICE = """def f(gl, shader, buffer):
             "",
         ),
         ("buffer.bind", "moderngl.create_context().bind", "signature", 2, "that you are given"),
+        ("run(4)", INDIRECT, None, None, ""),
+        ("run(4)\n    gl.memory_barrier", f"{INDIRECT}\n    str", "race", 5, "line 3 writes"),
+        ("_BIT)", "_BIT, True)", "race", 5, "No memory barrier"),
+        ("buffer.bind_to_storage_buffer(0)", SCOPE, None, None, ""),
         ("run(4)", "run(32)", "out-of-bounds", 3, "In the shader"),
         ("run(4)", "run(32 / 8)", "signature", 3, "whole numbers"),
         ("buffer.bind", "gl.buffer(reserve=128).bind", "signature", 3, "has been released"),
@@ -146,6 +189,7 @@ PAINT = """def f(gl, shader):
     gl.memory_barrier(moderngl.TEXTURE_UPDATE_BARRIER_BIT)
     return np.frombuffer(texture.read(), "f4").reshape(4, 8)
 """
+FROM_FRAMEBUFFER = "gl.framebuffer([texture]).read_into(np.empty(32, 'f4'), None, 1, dtype='f4')"
 
 
 @pytest.mark.parametrize(
@@ -155,6 +199,19 @@ PAINT = """def f(gl, shader):
         ("TEXTURE_UPDATE", "SHADER_IMAGE_ACCESS", "race", 6, "TEXTURE_UPDATE_BARRIER_BIT"),
         (', dtype="f4")', ")", "signature", 4, "as r32f, and the texture is r8"),
         ("4), 1,", "4), 3,", "signature", 3, "never 3"),
+        ("image(0)", "image(0, read=False)", None, None, ""),
+        ("image(0)", "image(0, write=False)", "signature", 4, "bound with write=False"),
+        ("(8, 4), 1", "(4, 8), 1", "signature", 4, "width first"),
+        ("return", "texture.read_into(buffer=np.empty(32, 'f4')); return", None, None, ""),
+        ("return", f"gl.memory_barrier(); {FROM_FRAMEBUFFER}; return", None, None, ""),
+        ("return", f"{FROM_FRAMEBUFFER}; return", "race", 6, "FRAMEBUFFER_BARRIER_BIT"),
+        (
+            "return",
+            "texture = gl.texture((8, 4), 4); return",
+            "unwritten",
+            6,
+            "nothing has written",
+        ),
         ("run(1, 4)", "run(0, 4)", "unwritten", 4, "along x for 8 elements. Round"),
         ("run(1, 4)", "run(1, 3)", "unwritten", 4, "3 work-items along y"),
     ],
@@ -162,6 +219,12 @@ PAINT = """def f(gl, shader):
 def test_image(judge, old, new, kind, line, words):
     case = Call("f", GL, Shader("paint.comp")).returns(np.ones((4, 8))).covers((8, 4))
     variations(judge, case, PAINT, old, new, kind, line, words)
+
+
+def test_work_items_given_as_groups(judge):
+    case = Call("f", Shader("twice.comp"), GLBuffer(A)).covers(32)
+    answer = "def f(shader, x): x.bind_to_storage_buffer(0); shader.run(4)"
+    variations(judge, case, answer, "run(4)", "run(32)", "wrong-result", 1, "counts groups")
 
 
 def test_volume_at_another_unit(judge):
@@ -189,6 +252,7 @@ FRAME = """def f(gl, link, kernel, pixels, texture):
         ("gl.finish()", "", "race", 3, "gl.finish() before acquire()"),
         ("pixels.acquire()", "", "race", 4, "Call acquire()"),
         ("pixels.release()", "", "race", 7, "Call release()"),
+        ("write(pixels.gl)", "write(pixels.gl); pixels.gl.release()", "signature", 7, "close()"),
         ("link.queue.finish()", "", "race", 7, "queue.finish() after release()"),
     ],
 )
@@ -198,6 +262,7 @@ def test_interop(judge, old, new, kind, line, words):
     variations(judge, case, FRAME, old, new, kind, line, words)
 
 
+STATUS = "command_execution_status"  # 0 once it is complete
 TIMED = """from time import perf_counter
 def f(queue, kernel, buffer):
     start = perf_counter()
@@ -212,6 +277,7 @@ def f(queue, kernel, buffer):
     [
         ("", "", None, None, ""),
         ("queue.finish()", "event.wait()", None, None, ""),
+        ("queue.finish()", f"queue.flush()\n    while event.{STATUS}: pass", None, None, ""),
         ("queue.finish()", "queue.flush()", "wrong-result", 6, "launch of line 4 may still be"),
         ("queue.finish()", "event.profile.end", "wrong-result", 5, "event.wait()"),
     ],
@@ -235,7 +301,7 @@ def test_timing(judge, old, new, kind, line, words):
         (128, "'128'", "is '128', and should be 128"),
         (0.5, "10 ** 5000", "huge integer"),
         ({"a": 1}, "{'a': 2}", "result['a'] is 2"),
-        (np.arange(3), "np.arange(4)", "shape (4,)"),
+        (np.arange(3), "np.arange(4)", "shape is (4,)"),
         (np.arange(3), "[[1], 2]", "should be an array"),
         (np.arange(3), "np.array([None] * 3)", "Python objects"),
         (3, "lambda: 3", "returns a function"),

@@ -1,5 +1,6 @@
 """Call one function of a Python answer, under observation."""
 
+import decimal
 import importlib
 import inspect
 import os
@@ -14,7 +15,7 @@ import numpy as np
 from helpers import devices
 from helpers.checking import wire
 from helpers.checking.inside import watch as watching
-from helpers.checking.inside.objects import Objects
+from helpers.checking.inside.objects import Objects, on_device
 from helpers.checking.inside.watch import ANSWER, Mistake, Watch
 from helpers.errors import Unavailable
 from helpers.findings import Finding
@@ -22,6 +23,7 @@ from helpers.findings import Finding
 _OBSERVERS = {
     "opencl": ("watch_launches", "watch_opencl"),
     "glsl": ("watch_dispatches", "watch_gl"),
+    "queue": ("watch_queue",),
     "link": ("watch_interop",),
 }
 _PRELOADED = {"opencl": ("cl", "pyopencl"), "glsl": ("moderngl", "moderngl")}
@@ -46,6 +48,13 @@ def _surroundings() -> list[Any]:
     if gl := devices.existing_gl_context():
         state += [gl.gc_mode, type(gl.mglo), id(sys.modules["moderngl"].get_context())]
     return state
+
+
+def _reset_precision() -> None:
+    """An earlier answer may have raised it, which would let this one forget to."""
+    decimal.setcontext(decimal.Context())
+    if "mpmath" in sys.modules:
+        sys.modules["mpmath"].mp.dps = 15
 
 
 def _finding(error: BaseException) -> Finding:
@@ -88,26 +97,29 @@ def call(
     raises: str | None,
 ) -> dict[str, Any]:
     linked = any(arg["what"] in ("link", "Shared") for arg in args.values())
-    observers = {name: _observer(name) for name in [*apis, *["link"] * linked]}
+    watched = [*apis, *["queue"] * ("opencl" in apis), *["link"] * linked]
+    observers = {name: _observer(name) for name in watched}
     objects = Objects(linked)
     live = {key: objects.make(arg) for key, arg in args.items()}
     watch = Watch(cover, allowed)
     for key, arg in args.items():
         if arg["what"] == "Shared":  # as in a running animation, GL has just drawn from it
             observers["link"].follow(watch, live[key], gl_busy=True)
-        elif arg["what"] in ("Buffer", "Image"):
+        elif arg["what"] in ("Buffer", "Image", "kernel"):
             observers["opencl"].given(watch, live[key])
     names: dict[str, Any] = {"__name__": "answer", "np": np}
     names |= {_PRELOADED[api][0]: importlib.import_module(_PRELOADED[api][1]) for api in apis}
     reply: dict[str, Any] = {"result": None, "raised": [], "memory": {}, "names": {}}
+    _reset_precision()
     result, before = None, _surroundings()
     watching.current = watch
     try:
         exec(compile(text, ANSWER, "exec"), names)
         run, reply["names"] = _bind(watch, names, function, live)
         result = run()
-        if linked:
-            observers["link"].check_ending(watch)
+        for name in ("queue", "link"):
+            if name in observers:
+                observers[name].check_ending(watch)
     except Mistake:
         pass
     except Unavailable:
@@ -121,9 +133,10 @@ def call(
     reply["spoiled"] = _surroundings() != before
     if devices.existing_gl_context() and not reply["spoiled"]:
         importlib.import_module("helpers.glcalls").rebind()  # leaving `with gl:` unbinds it
-    if "opencl" in observers:
-        observers["opencl"].add_times(watch)
+    if "queue" in observers:
+        observers["queue"].add_times(watch)
     if not watch.findings:
+        reply["on_device"] = on_device(result)
         try:
             reply["result"] = objects.contents(result)
             wire.encode(reply["result"])

@@ -6,6 +6,10 @@ from typing import Any
 from helpers import compiling, devices
 
 
+def on_device(thing: Any) -> bool:
+    return type(thing).__module__.startswith(("pyopencl", "moderngl", "helpers.interop"))
+
+
 class Objects:
     """Each API is imported only when an argument needs it."""
 

@@ -5,6 +5,7 @@ A *suspicion* is usually wrong, and is reported only if the result is wrong too.
 """
 
 import functools
+import importlib
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checking import datatypes
+from helpers.checking.spec import POISON
 from helpers.findings import Finding, Kind
 
 #: The file name under which an answer is compiled.
@@ -23,7 +25,17 @@ MAX_EVENTS = 20_000
 #: Launches are X-rayed up to this many work-items, and this many times a call.
 MAX_TRACED_ITEMS, MAX_TRACES = 70_000, 6
 
+_ADVICE = {
+    "out-of-bounds": " Check the sizes that you pass.",
+    "uninitialised": " Did you fill that buffer, and is each buffer in its right place?",
+}
 _real_clock = time.perf_counter
+
+
+def is_poison(data: Any) -> bool:
+    """Is it all as the observers fill new memory?"""
+    raw = memoryview(data).tobytes()
+    return len(raw) >= 4 and raw.count(POISON) == len(raw)
 
 
 class Mistake(BaseException):
@@ -86,16 +98,32 @@ class Watch:
         finally:
             self.overhead += _real_clock() - start
 
+    def downloaded(self, data: Any, nbytes: int | None = None) -> None:
+        nbytes = memoryview(data).nbytes if nbytes is None else nbytes
+        self.record("download", nbytes=nbytes)
+        if is_poison(data):
+            self.suspect("unwritten", "This reads back memory that nothing has written.")
+
     def host_array(self, data: Any) -> np.ndarray | None:
-        """The array behind `data`, even if it came through `.tobytes()`."""
+        """The array behind `data`, even if it came through `.astype(…).tobytes()`."""
         if isinstance(data, np.ndarray):
             return data
-        if isinstance(data, bytes) and len(data) < 2**22:
-            for frame in self.frames():
-                for value in frame.f_locals.values():
-                    same_size = isinstance(value, np.ndarray) and value.nbytes == len(data)
-                    if same_size and value.tobytes() == data:
-                        return np.ascontiguousarray(value)
+        if not isinstance(data, bytes) or len(data) >= 2**22:
+            return None
+        values = [value for frame in self.frames() for value in frame.f_locals.values()]
+        arrays = [value for value in values if isinstance(value, np.ndarray)]
+        guesses = [(array, array.dtype) for array in arrays] + [
+            (array, np.dtype(code))
+            for array in arrays
+            for code in ("f4", "i4", "f8", "i8")
+            if array.dtype.kind in "iuf"
+        ]
+        with np.errstate(all="ignore"):
+            for array, dtype in guesses:
+                if array.size * dtype.itemsize == len(data):
+                    converted = np.ascontiguousarray(array, dtype)
+                    if converted.tobytes() == data:
+                        return converted
         return None
 
     def check_order(self, array: np.ndarray | None) -> None:
@@ -142,11 +170,12 @@ class Watch:
         return bool(0 < np.prod(size, dtype=float) <= MAX_TRACED_ITEMS)
 
     def judge_trace(self, trace: dict[str, Any], kernel: str) -> None:
-        if trace["findings"]:
-            kind, line, message = trace["findings"][0]
-            where = f"on its line {line}, " if line else ""
-            advice = " Check the sizes that you pass." * (kind == "out-of-bounds")
-            raise self.mistake(kind, f"In {kernel}, {where}{message.rstrip('.')}.{advice}")
+        """A launch need not fill its buffers, so what it leaves unwritten is no mistake."""
+        for kind, line, message in trace["findings"]:
+            if kind != "unwritten":
+                where = f"on its line {line}, " if line else ""
+                advice = _ADVICE.get(kind, "")
+                raise self.mistake(kind, f"In {kernel}, {where}{message.rstrip('.')}.{advice}")
 
 
 #: The watch over the call in progress.
@@ -183,7 +212,8 @@ def called_by_answer() -> bool:
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_code.co_name != "wrapper":
         frame = frame.f_back
-    return bool(frame and frame.f_back and frame.f_back.f_code.co_filename == ANSWER)
+    caller = frame.f_back.f_code.co_filename if frame and frame.f_back else None
+    return caller in (ANSWER, "<timeit-src>")
 
 
 @functools.cache
@@ -200,6 +230,11 @@ def watch_clocks() -> None:
                 f"This reads the clock while the launch of line {line} may still be running. "
                 f"A launch only queues the work. Call {wait} first.",
             )
-        watch.record("clock")
         now = real()
-        return now - (int(watch.overhead * 1e9) if isinstance(now, int) else watch.overhead)
+        unit = 1e-9 if isinstance(now, int) else 1.0
+        now -= type(now)(watch.overhead / unit)
+        watch.record("clock", reading=now, unit=unit)
+        return now
+
+    if "timeit" in sys.modules:  # it keeps the clock that it found when it was imported
+        importlib.reload(sys.modules["timeit"])

@@ -10,7 +10,7 @@ import numpy as np
 
 from helpers.checking import datatypes
 from helpers.checking.inside import analysis
-from helpers.checking.inside.watch import Watch, observe
+from helpers.checking.inside.watch import Watch, is_poison, observe
 from helpers.checking.inside.watch_gl import Notes, known_of, read, texel_dtype, use
 from helpers.errors import GLError
 from helpers.glcalls import check_gl, gl_function, local_size
@@ -39,6 +39,11 @@ def _build(watch: Watch, real: Any, self: Any, source: Any) -> Any:
 @observe(moderngl.Uniform, "write")
 def _set_uniform(watch: Watch, real: Any, self: Any, data: Any) -> None:
     real(self, data)
+    if isinstance(data, np.ndarray) and self.fmt[-1] in "fiI":
+        wanted = np.dtype(self.fmt[-1])
+        if not datatypes.alike(data.dtype, wanted):
+            message = f"This array is {data.dtype}, and the uniform {self.name} needs {wanted}."
+            watch.suspect("signature", f"{message} Setting its .value converts for you.")
     watch.notes_of(Notes).uniforms_set.add((self.program_obj, self.name))
 
 
@@ -113,6 +118,14 @@ def _check_types(watch: Watch, declared: dict[str, Any], things: dict[Any, Any])
         if image["slot"] in things and image["format"]:
             texture = things[image["slot"]]
             actual = datatypes.image_format(texel_dtype(texture), texture.components)
+            may_read, may_write = watch.notes_of(Notes).access.get(image["slot"], (True, True))
+            verb = image["access"].removesuffix("only")
+            if not {"read": may_read, "write": may_write}.get(verb, True):
+                message = f"The shader {verb}s {image['member']}, which is bound with {verb}=False."
+                raise watch.mistake("signature", message)
+            if watch.cover and texture.size == tuple(watch.cover)[::-1] != tuple(watch.cover):
+                message = f"The texture's size is {texture.size}. It takes the width first."
+                watch.suspect("signature", message)
             if actual != image["format"] and not texture.dtype.startswith("u"):
                 raise watch.mistake(
                     "signature",
@@ -144,44 +157,63 @@ def _bound_twice(watch: Watch, things: dict[Any, Any]) -> dict[int, int]:
 
 
 @observe(moderngl.ComputeShader, "run")
-def _dispatch(
+def _run(
     watch: Watch, real: Any, self: Any, group_x: Any = 1, group_y: Any = 1, group_z: Any = 1
 ) -> None:
-    notes: Notes = watch.notes_of(Notes)
     groups = (group_x, group_y, group_z)
     if not all(isinstance(n, Integral) for n in groups):
         message = "run() takes up to three whole numbers of groups. `/` gives a float, `//` an int."
         raise watch.mistake("signature", message)
+    for count, needed, each in zip(groups, watch.cover or (), local_size(self), strict=False):
+        if count >= needed > each > 1:
+            raise watch.mistake(
+                "wrong-result",
+                f"This dispatches {count:,} groups of {each} for {needed:,} elements. run() "
+                "counts groups, not work-items, and many drivers allow only 65,535.",
+            )
+    _dispatch(watch, lambda: real(self, *groups), self, groups)
+
+
+@observe(moderngl.ComputeShader, "run_indirect")
+def _run_indirect(watch: Watch, real: Any, self: Any, buffer: Any, offset: int = 0) -> None:
+    use(watch, buffer, "COMMAND", "takes its group counts from a buffer")
+    groups = tuple(np.frombuffer(read(buffer, 12, offset), np.uint32).tolist())
+    _dispatch(watch, lambda: real(self, buffer, offset), self, groups)
+
+
+def _dispatch(watch: Watch, go: Any, shader: Any, groups: tuple[int, ...]) -> None:
+    notes: Notes = watch.notes_of(Notes)
     with watch.off_the_clock():
-        group = local_size(self)
+        group = local_size(shader)
         size = tuple(int(n) * g for n, g in zip(groups, group, strict=True))
-        watch.launching(size, group)
-        source = self.extra if isinstance(self.extra, Source) else Source("")
+        source = shader.extra if isinstance(shader.extra, Source) else Source("")
         declared = analysis.describe(source.text, dict(source.defines), "glsl")
         parts = [*declared.get("blocks", []), *declared.get("images", [])]
         only_written = {part["slot"] for part in parts if part["access"] == "writeonly"}
-        things = _bound_to(watch, self, only_written)
-        uniforms = _uniforms(watch, self)
+        things = _bound_to(watch, shader, only_written)
+        uniforms = _uniforms(watch, shader)
         _check_types(watch, declared, things)
-        first = self.glo not in notes.writes
-        trace = watch.should_trace((self.glo, groups, len(set(map(id, things.values())))), size)
+        watch.launching(size, group)
+        first = shader.glo not in notes.writes
+        trace = watch.should_trace((shader.glo, groups, len(set(map(id, things.values())))), size)
         if (first or trace) and any(known_of(thing).written for thing in things.values()):
-            self.ctx.memory_barrier()
+            shader.ctx.memory_barrier()
         before = _contents(watch, things) if first or trace else {}
         if trace and parts:
             job: dict[str, Any] = {"text": source.text, "defines": source.defines, "groups": groups}
             job |= {"uniforms": uniforms, "sampling": {}, "same": _bound_twice(watch, things)}
-            watch.judge_trace(analysis.glsl(job, before, []), "the shader")
+            empty = [slot for slot, array in before.items() if is_poison(array)]
+            watch.judge_trace(analysis.glsl(job, before, empty), "the shader")
     watch.record("launch", kernel="main", size=size, group=group)
-    real(self, *groups)
+    go()
     try:
         check_gl("Many drivers allow only 65,535 groups along an axis.")
     except GLError as error:
         raise watch.mistake("signature", " ".join(str(error).split())) from None
-    written = notes.writes.setdefault(self.glo, set(only_written))
+    written = notes.writes.setdefault(shader.glo, set(only_written))
     if before:
-        self.ctx.memory_barrier()
-        self.ctx.finish()
+        shader.ctx.memory_barrier()
+        shader.ctx.finish()
         with watch.off_the_clock():
             after = _contents(watch, things)
             written |= {slot for slot in before if before[slot].tobytes() != after[slot].tobytes()}

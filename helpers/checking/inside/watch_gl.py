@@ -4,6 +4,7 @@ A software renderer hides a missing memory barrier, so the rule is applied here:
 has written needs, before each kind of use, a barrier with that use's bit.
 """
 
+import inspect
 import weakref
 from ctypes import c_ubyte, c_uint
 from dataclasses import dataclass, field
@@ -40,7 +41,10 @@ class Notes:
     uniforms_set: set[tuple[int, str]] = field(default_factory=set)
     #: The slots that each shader has been seen to write.
     writes: dict[int, set[Any]] = field(default_factory=dict)
-    #: Called with each object that GL uses, and at each finish().
+    #: What the binding at each image unit lets a shader do: read, and write.
+    access: dict[Any, tuple[bool, bool]] = field(default_factory=dict)
+    #: Called with each object that GL uses or frees, and at each finish().
+    on_free: list[Any] = field(default_factory=list)
     on_use: list[Any] = field(default_factory=list)
     on_finish: list[Any] = field(default_factory=list)
 
@@ -124,7 +128,7 @@ def _texture(
         message = f"{error}. {given}A texture takes bytes unless you say dtype='f4', for float32."
         raise watch.mistake("signature", message) from None
     nbytes = int(np.prod(size)) * components * texel_dtype(texture).itemsize
-    watch.record("allocate", nbytes=nbytes)
+    watch.record("allocate", nbytes=nbytes, size=texture.size)
     if data is not None:
         watch.record("upload", nbytes=nbytes)
     return texture
@@ -133,18 +137,28 @@ def _texture(
 @observe(moderngl.Buffer, "read", "read_into", "read_chunks", "read_chunks_into")
 def _read_buffer(watch: Watch, real: Any, self: Any, *args: Any, **more: Any) -> Any:
     use(watch, self, "BUFFER_UPDATE", "reads a buffer")
-    return _downloaded(watch, real(self, *args, **more), args)
+    try:
+        return _read(watch, real, self, args, more)
+    except moderngl.Error as error:
+        if "cannot map" not in str(error):
+            raise
+        message = "The host cannot read this buffer. If it is shared, give GL the buffer itself."
+        raise watch.mistake("wrong-result", message) from None
 
 
-def _downloaded(watch: Watch, data: Any, args: tuple[Any, ...]) -> Any:
-    into = args[0] if args else None
+def _read(watch: Watch, real: Any, self: Any, args: tuple[Any, ...], more: dict[str, Any]) -> Any:
+    """Any of the `read` and `read_into` methods."""
+    named = inspect.signature(real).bind(self, *args, **more).arguments
+    into = named.get("buffer")
+    use(watch, into, "PIXEL_BUFFER", "overwrites a buffer")
+    result = real(self, *args, **more)
     if isinstance(into, moderngl.Buffer):
-        use(watch, into, "PIXEL_BUFFER", "overwrites a buffer")
         watch.record("copy", nbytes=into.size)
     else:
-        watch.record("download", nbytes=len(data) if data is not None else np.asarray(into).nbytes)
+        size = named.get("size", -1)
+        watch.downloaded(result if into is None else into, size if size >= 0 else None)
         watch.waited("opengl")
-    return data
+    return result
 
 
 @observe(moderngl.Buffer, "write")
@@ -173,7 +187,7 @@ def _copy(
 
 def _read_texture(watch: Watch, real: Any, self: Any, *args: Any, **more: Any) -> Any:
     use(watch, self, "TEXTURE_UPDATE", "reads a texture")
-    return _downloaded(watch, real(self, *args, **more), args)
+    return _read(watch, real, self, args, more)
 
 
 def _write_texture(watch: Watch, real: Any, self: Any, data: Any, *args: Any, **more: Any) -> None:
@@ -191,11 +205,13 @@ def _write_texture(watch: Watch, real: Any, self: Any, data: Any, *args: Any, **
 def _read_framebuffer(watch: Watch, real: Any, self: Any, *args: Any, **more: Any) -> Any:
     for texture in self.color_attachments or ():
         use(watch, texture, "FRAMEBUFFER", "reads, through a framebuffer, a texture")
-    return _downloaded(watch, real(self, *args, **more), args)
+    return _read(watch, real, self, args, more)
 
 
 def _free(watch: Watch, real: Any, self: Any) -> None:
     if not isinstance(self.mglo, moderngl.InvalidObject):
+        for callback in watch.notes_of(Notes).on_free:
+            callback(self)
         watch.record("free")
     real(self)
 
@@ -214,16 +230,36 @@ def _bind_buffer(
     )
 
 
-def _bind_image(watch: Watch, real: Any, self: Any, unit: int, *args: Any, **more: Any) -> None:
+def _bind_image(
+    watch: Watch,
+    real: Any,
+    self: Any,
+    unit: int,
+    read: bool = True,
+    write: bool = True,
+    *args: Any,
+    **more: Any,
+) -> None:
     if self.components == 3:
         raise watch.mistake("signature", "An image has 1, 2 or 4 components, never 3.")
-    real(self, unit, *args, **more)
+    real(self, unit, read, write, *args, **more)
+    watch.notes_of(Notes).access["image", unit] = read, write
     _bind(watch, ("image", unit), self)
 
 
 def _bind_texture(watch: Watch, real: Any, self: Any, location: int = 0) -> None:
     real(self, location)
     _bind(watch, ("texture", location), self)
+
+
+@observe(moderngl.Scope, "__enter__")
+def _enter_scope(watch: Watch, real: Any, self: Any) -> Any:
+    for buffer, binding in self._storage_buffers:
+        _bind(watch, binding, buffer)
+    for kind, pairs in (("uniform", self._uniform_buffers), ("texture", self._textures)):
+        for thing, binding in pairs:
+            _bind(watch, (kind, binding), thing)
+    return real(self)
 
 
 observe(moderngl.Buffer, "release")(_free)
@@ -237,9 +273,15 @@ for _texture_class in TEXTURES:
 
 @observe(moderngl.Context, "memory_barrier")
 def _barrier(
-    watch: Watch, real: Any, self: Any, barriers: int = moderngl.ALL_BARRIER_BITS, **more: Any
+    watch: Watch,
+    real: Any,
+    self: Any,
+    barriers: int = moderngl.ALL_BARRIER_BITS,
+    by_region: bool = False,
 ) -> None:
-    real(self, barriers, **more)
+    real(self, barriers, by_region)
+    if by_region:  # orders only the fragment shaders of one part of the screen
+        return
     watch.record("barrier", bits=barriers)
     for known in watch.notes_of(Notes).touched:
         known.bits |= barriers

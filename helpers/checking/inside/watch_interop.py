@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.checking.inside import watch_gl, watch_opencl
+from helpers.checking.inside import watch_gl, watch_opencl, watch_queue
 from helpers.checking.inside.watch import Watch, observe
 from helpers.interop.link import Link
-from helpers.interop.memory import TwoSided
+from helpers.interop.memory import SharedImage, TwoSided
 
 
 @dataclass
@@ -33,6 +33,11 @@ class _Side:
             self.check_handed_back("OpenGL uses the shared buffer")
             self.gl_busy = True
 
+    def freed_by_gl(self, thing: Any) -> None:
+        if id(thing) == self.gl_id and not isinstance(self.shared, SharedImage):
+            message = "This frees the memory under OpenCL's side of the buffer. Call close()."
+            raise self.watch.mistake("signature", message)
+
     def check_handed_back(self, doing: str, line: int | None = None) -> None:
         if self.acquired:
             message = f"{doing} while OpenCL has it. Call release(), then queue.finish()."
@@ -52,8 +57,9 @@ def follow(watch: Watch, shared: TwoSided, gl_busy: bool) -> None:
     )
     cl_notes, gl_notes = watch.notes_of(watch_opencl.Notes), watch.notes_of(watch_gl.Notes)
     cl_notes.on_use.append(side.used_by_opencl)
-    cl_notes.on_drained.append(lambda: setattr(side, "cl_busy", False))
+    watch.notes_of(watch_queue.Notes).on_drained.append(lambda: setattr(side, "cl_busy", False))
     gl_notes.on_use.append(side.used_by_gl)
+    gl_notes.on_free.append(side.freed_by_gl)
     gl_notes.on_finish.append(lambda: setattr(side, "gl_busy", False))
 
 
@@ -81,7 +87,8 @@ def _acquire(watch: Watch, real: Any, self: TwoSided) -> None:
 def _release(watch: Watch, real: Any, self: TwoSided) -> None:
     side = watch.notes_of(Notes).get(id(self))
     if side and not side.acquired:
-        raise watch.mistake("race", "This releases a buffer that acquire() has not taken.")
+        message = "This releases a buffer that acquire() has not taken. To free it, call close()."
+        raise watch.mistake("race", message)
     real(self)
     watch.record("release")
     if side:

@@ -8,9 +8,9 @@ import pyopencl as cl
 
 from helpers.buildlogs import first_error
 from helpers.checking import datatypes
-from helpers.checking.inside import analysis, opencl
-from helpers.checking.inside.watch import Watch, called_by_answer, observe
-from helpers.checking.inside.watch_opencl import Notes, used
+from helpers.checking.inside import analysis, opencl, watch_queue
+from helpers.checking.inside.watch import Mistake, Watch, called_by_answer, is_poison, observe
+from helpers.checking.inside.watch_opencl import Notes, check_unmapped, used
 from helpers.sources import source_of
 
 
@@ -29,9 +29,12 @@ def _build(watch: Watch, real: Any, self: Any, options: Any = None, *args: Any, 
 
 
 @observe(cl.Kernel, "set_scalar_arg_dtypes", "set_arg_types")
-def _converts(watch: Watch, real: Any, self: Any, *args: Any) -> None:
+def _converts(watch: Watch, real: Any, self: Any, types: Any) -> None:
     watch.notes_of(Notes).converted.add(self.int_ptr)
-    real(self, *args)
+    real(self, types)
+    for parameter, dtype in zip(_parameters(self) * called_by_answer(), types, strict=False):
+        if isinstance(dtype, type | str | np.dtype) and not parameter["pointer"]:
+            _check_scalar(watch, parameter, np.zeros((), dtype))
 
 
 def _parameters(kernel: Any) -> list[dict[str, Any]]:
@@ -75,9 +78,16 @@ def _check_argument(watch: Watch, kernel: Any, parameter: dict[str, Any], arg: A
             raise watch.mistake("signature", message)
     elif not isinstance(arg, cl.MemoryObjectHolder | cl.SVMPointer | None):
         why = " The device cannot see the host's arrays." * isinstance(arg, np.ndarray)
+        if type(arg).__module__ == "pyopencl.array":
+            given, why = "a pyopencl array", " Its buffer is its .data."
         raise watch.mistake(
             "signature", f"`{name}` needs a cl.Buffer, and this passes {given}.{why}"
         )
+
+
+def _is_answers(watch: Watch, kernel: Any) -> bool:
+    """Is this call the answer's doing, and not a library's with a kernel of its own?"""
+    return called_by_answer() or kernel.int_ptr in watch.notes_of(Notes).kernels
 
 
 def _set_all(watch: Watch, kernel: Any, args: tuple[Any, ...]) -> None:
@@ -94,7 +104,7 @@ def _set_all(watch: Watch, kernel: Any, args: tuple[Any, ...]) -> None:
 
 @observe(cl.Kernel, "set_args")
 def _set_args(watch: Watch, real: Any, self: Any, *args: Any) -> None:
-    if called_by_answer():
+    if _is_answers(watch, self):
         _set_all(watch, self, args)
     real(self, *args)
 
@@ -115,7 +125,8 @@ def _check_sizes(watch: Watch, size: Any, group: Any, options: dict[str, Any]) -
             message = f"The {title} size is a tuple, even in one dimension: (64,). A launch reads "
             raise watch.mistake("signature", message + "kernel(queue, global, local, arguments…).")
         if not all(isinstance(n, Integral) for n in extent):
-            message = f"The {title} size is {tuple(extent)}, and sizes are whole numbers."
+            shown = tuple(n.item() if isinstance(n, np.generic) else n for n in extent)
+            message = f"The {title} size is {shown}, and sizes are whole numbers."
             raise watch.mistake("signature", f"{message} `/` gives a float, `//` an int.")
     if group is None or options.get("g_times_l"):
         return
@@ -147,8 +158,32 @@ def _trace(watch: Watch, queue: Any, kernel: Any, size: Any, group: Any, args: l
             return
     job = {"text": source.text, "defines": source.defines, "kernel": kernel.function_name}
     job |= {"size": size, "group": group, "args": described}
-    if len(described) == len(args):
-        watch.judge_trace(analysis.opencl(job, arrays, []), kernel.function_name)
+    if len(described) != len(args):
+        return
+    buffers = {
+        p["name"]: a for p, a in zip(parameters, args, strict=True) if isinstance(a, cl.Buffer)
+    }
+    empty = [address for address, array in arrays.items() if is_poison(array)]
+    trace = analysis.opencl(job, arrays, empty)
+    watch.judge_trace(trace, kernel.function_name)
+    for name, buffer in buffers.items():
+        address = buffer.int_ptr
+        if buffer.flags & cl.mem_flags.READ_ONLY:
+            before = arrays[address].tobytes()
+            if trace["arrays"].get(address, before) != before:
+                raise _against_flag(watch, name, "writes", "READ_ONLY")
+        elif buffer.flags & cl.mem_flags.WRITE_ONLY and address not in empty:
+            blind = analysis.opencl(job, arrays, [address])
+            if any(kind == "uninitialised" for kind, *_ in blind["findings"]):
+                raise _against_flag(watch, name, "reads", "WRITE_ONLY")
+
+
+def _against_flag(watch: Watch, name: str, verb: str, flag: str) -> Mistake:
+    return watch.mistake(
+        "signature",
+        f"The kernel {verb} `{name}`, whose buffer is {flag}. The flag says what kernels may do, "
+        "and a GPU may hold you to it. Use READ_WRITE.",
+    )
 
 
 def _launch(
@@ -159,30 +194,31 @@ def _launch(
     if options.get("g_times_l"):
         size = np.multiply(size, group)
     size, group = tuple(map(int, size)), None if group is None else tuple(map(int, group))
+    if kernel.int_ptr not in notes.args and not _is_answers(watch, kernel):
+        event = go()
+        watch_queue.launched(watch, event, {})
+        return event
     watch.launching(size, group)
     used(watch, *args)
     with watch.off_the_clock():
-        for parameter, arg in zip(_parameters(kernel) if args else [], args, strict=False):
+        for parameter, arg in zip(_parameters(kernel), args, strict=False):
             if isinstance(arg, cl.Buffer):
+                check_unmapped(watch, arg, parameter["name"])
                 known = notes.of(arg)
                 watch.check_dtype(known.dtype, known.line, parameter["name"], parameter["type"])
                 if not parameter["const"] and parameter["space"] == "global":
                     known.written_as, known.unread = (parameter["name"], parameter["type"]), True
-                    if arg.flags & cl.mem_flags.READ_ONLY:
-                        message = f"The buffer for `{parameter['name']}` is READ_ONLY."
-                        watch.suspect("signature", f"{message} The flag is the kernel's view.")
         plain = not any(options.get(name) for name in ("global_offset", "global_work_offset"))
         plain = plain and kernel.int_ptr not in notes.converted
         plain = plain and not any(had_options for _, had_options in notes.programs)
         buffers = [arg.int_ptr for arg in args if isinstance(arg, cl.Buffer)]
         key: tuple[Any, ...] = (kernel.function_name, size, group, len(set(buffers)))
         key += tuple(getattr(arg, "size", 0) for arg in args)
-        if args and plain and watch.should_trace(key, size):
+        if plain and watch.should_trace(key, size):
             _trace(watch, queue, kernel, size, group, args)
     details = watch.record("launch", kernel=kernel.function_name, size=size, group=group)
     event = go()
-    notes.launches.append((event, details))
-    watch.queued["opencl"] = watch.line
+    watch_queue.launched(watch, event, details)
     return event
 
 
@@ -192,7 +228,7 @@ def _call(watch: Watch, real: Any, self: Any, *args: Any, **options: Any) -> Any
         message = "A launch reads kernel(queue, global_size, local_size, arguments…)."
         raise watch.mistake("signature", message)
     queue, size, group = args[:3]
-    if called_by_answer():
+    if _is_answers(watch, self):
         _check_sizes(watch, size, group, options)
         _set_all(watch, self, args[3:])
     return _launch(watch, lambda: real(self, *args, **options), queue, self, size, group, options)

@@ -1,5 +1,6 @@
-"""Observes an answer's OpenCL buffers, copies and waits. Importing it wraps those calls."""
+"""Observes an answer's OpenCL buffers, copies and mappings. Importing it wraps those calls."""
 
+import weakref
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
+from helpers.checking.inside import watch_queue
 from helpers.checking.inside.watch import Watch, observe
 from helpers.checking.spec import POISON
 
@@ -27,22 +29,18 @@ class _Memory:
 class Notes:
     memory: dict[int, _Memory] = field(default_factory=dict)
     args: dict[int, dict[int, Any]] = field(default_factory=dict)
+    #: The kernels that the exercise gave.
+    kernels: set[int] = field(default_factory=set)
     converted: set[int] = field(default_factory=set)
     #: Kept, since some drivers forget a dropped program's source. True if it had build options.
     programs: list[tuple[cl.Program, bool]] = field(default_factory=list)
-    launches: list[tuple[Any, dict[str, Any]]] = field(default_factory=list)
-    #: Called with each memory object that a command uses, and when the queue has drained.
+    #: The arrays that are mapped for writing, weakly, each with its buffer and line.
+    mappings: list[tuple[Any, int, int | None]] = field(default_factory=list)
+    #: Called with each memory object that a command uses.
     on_use: list[Any] = field(default_factory=list)
-    on_drained: list[Any] = field(default_factory=list)
 
     def of(self, memory: Any) -> _Memory:
         return self.memory.setdefault(memory.int_ptr, _Memory())
-
-
-def _drained(watch: Watch) -> None:
-    watch.waited("opencl")
-    for callback in watch.notes_of(Notes).on_drained:
-        callback()
 
 
 def used(watch: Watch, *things: Any) -> None:
@@ -112,101 +110,101 @@ def _free(watch: Watch, real: Any, self: Any) -> None:
     real(self)
 
 
+def _check_copy(watch: Watch, host: np.ndarray, device: Any, to_device: bool) -> None:
+    known = watch.notes_of(Notes).of(device)
+    if to_device and known.unread:
+        watch.suspect(
+            "wrong-result",
+            "This copies the array into the buffer, over the kernel's result. The destination "
+            "comes first: cl.enqueue_copy(queue, array, buffer) reads a buffer back.",
+        )
+    if not (to_device or known.filled or watch.notes_of(watch_queue.Notes).launches):
+        watch.suspect(
+            "wrong-result",
+            "This copies a buffer that holds nothing yet over the array. The destination "
+            "comes first: cl.enqueue_copy(queue, buffer, array) fills a buffer.",
+        )
+    if not to_device and known.written_as:
+        watch.check_dtype(host.dtype, watch.line, *known.written_as)
+
+
+def _downloaded(watch: Watch, memory: Any, data: Any) -> None:
+    watch.check_order(watch.host_array(data))
+    watch.notes_of(Notes).of(memory).unread = False
+    watch.downloaded(data)
+
+
 @observe(cl, "enqueue_copy")
 def _copy(watch: Watch, real: Any, queue: Any, dest: Any, src: Any, **options: Any) -> Any:
-    notes: Notes = watch.notes_of(Notes)
     to_device, from_device = (isinstance(x, cl.MemoryObjectHolder) for x in (dest, src))
     used(watch, dest, src)
+    if to_device == from_device:
+        event = real(queue, dest, src, **options)
+        if to_device:
+            watch.record("copy", nbytes=options.get("byte_count", min(dest.size, src.size)))
+        return event
+    blocking = options.pop("is_blocking", True)
     host, device = (src, dest) if to_device else (dest, src)
-    if to_device != from_device and isinstance(host, np.ndarray):
-        known = notes.of(device)
-        if to_device and known.unread:
-            watch.suspect(
-                "wrong-result",
-                "This copies the array into the buffer, over the kernel's result. The destination "
-                "comes first: cl.enqueue_copy(queue, array, buffer) reads a buffer back.",
-            )
-        if from_device and known.written_as:
-            watch.check_dtype(host.dtype, watch.line, *known.written_as)
-        if from_device and not known.filled and not notes.launches:
-            watch.suspect(
-                "wrong-result",
-                "This copies a buffer that holds nothing yet over the array. The destination "
-                "comes first: cl.enqueue_copy(queue, buffer, array) fills a buffer.",
-            )
-        if isinstance(device, cl.Buffer) and not options and host.nbytes > device.size:
+    if isinstance(host, np.ndarray):
+        _check_copy(watch, host, device, to_device)
+        whole = isinstance(device, cl.Buffer) and options.keys() <= {"wait_for"}
+        if whole and host.nbytes > device.size:
             message = f"The array has {host.nbytes:,} bytes, and the buffer only {device.size:,}."
             raise watch.mistake("out-of-bounds", message)
     event = real(queue, dest, src, **options)
-    if to_device and from_device:
-        watch.record("copy", nbytes=options.get("byte_count", min(dest.size, src.size)))
-    elif to_device:
-        _uploaded(watch, dest, src)
+    (_uploaded if to_device else _downloaded)(watch, device, host)
+    if blocking:
+        watch_queue.drained(watch)
+    elif from_device and isinstance(host, np.ndarray):
+        watch_queue.hold_back(watch, event, host)
     else:
-        watch.check_order(watch.host_array(dest))
-        notes.of(src).unread = False
-        watch.record("download", nbytes=np.asarray(dest).nbytes)
-    if to_device != from_device and options.get("is_blocking", True):
-        _drained(watch)
+        watch_queue.enqueued(watch, event)
     return event
 
 
 @observe(cl, "enqueue_map_buffer")
-def _map(watch: Watch, real: Any, *args: Any, **options: Any) -> Any:
-    mapped = real(*args, **options)
-    if options.get("is_blocking", True):
-        _drained(watch)
-    return mapped
+def _map(
+    watch: Watch, real: Any, queue: Any, buf: Any, flags: int, *args: Any, **options: Any
+) -> Any:
+    notes: Notes = watch.notes_of(Notes)
+    used(watch, buf)
+    blocking = options.pop("is_blocking", True)
+    array, event = real(queue, buf, flags, *args, **options)
+    known = notes.of(buf)
+    if flags & cl.map_flags.READ and (known.written_as or flags == cl.map_flags.READ):
+        _check_copy(watch, array, buf, to_device=False)
+        _downloaded(watch, buf, array)
+    else:
+        _uploaded(watch, buf, array)
+    if flags != cl.map_flags.READ:
+        notes.mappings.append((weakref.ref(array), buf.int_ptr, watch.line))
+    if blocking:
+        watch_queue.drained(watch)
+    else:
+        watch_queue.mapping_later(watch, event)
+    return array, event
 
 
-@observe(cl.CommandQueue, "finish", "__exit__")
-def _finish(watch: Watch, real: Any, *args: Any) -> Any:
-    result = real(*args)
-    _drained(watch)
-    return result
+@observe(cl.MemoryMap, "release")
+def _unmap(watch: Watch, real: Any, self: Any, *args: Any, **options: Any) -> Any:
+    notes: Notes = watch.notes_of(Notes)
+    notes.mappings = [row for row in notes.mappings if getattr(row[0](), "base", self) is not self]
+    return real(self, *args, **options)
 
 
-def _waited_for(watch: Watch, events: list[Any]) -> None:
-    """A queue runs in order, so only an older launch's event leaves work behind it."""
-    launches = [event.int_ptr for event, _ in watch.notes_of(Notes).launches]
-    if any(event.int_ptr not in launches for event in events):
-        _drained(watch)
-    elif launches and any(event.int_ptr == launches[-1] for event in events):
-        watch.waited("opencl")
+def check_unmapped(watch: Watch, buffer: Any, name: str) -> None:
+    for array, address, line in watch.notes_of(Notes).mappings:
+        if address == buffer.int_ptr and array() is not None:
+            raise watch.mistake(
+                "race",
+                f"The buffer for `{name}` is still mapped, since line {line}, so the device may "
+                "not see what the host wrote. Call array.base.release() first.",
+            )
 
 
-@observe(cl.Event, "wait")
-def _wait(watch: Watch, real: Any, self: Any) -> None:
-    real(self)
-    _waited_for(watch, [self])
-
-
-@observe(cl, "wait_for_events")
-def _wait_for_all(watch: Watch, real: Any, events: Any) -> None:
-    events = list(events)
-    real(events)
-    _waited_for(watch, events)
-
-
-@observe(cl.Event, "get_profiling_info")
-def _profile(watch: Watch, real: Any, self: Any, what: Any) -> Any:
-    launches = [event.int_ptr for event, _ in watch.notes_of(Notes).launches]
-    if "opencl" in watch.queued and launches[-1:] == [self.int_ptr]:
-        message = "An event has no times until its command has finished. Call event.wait() first."
-        raise watch.mistake("wrong-result", message)
-    return real(self, what)
-
-
-def add_times(watch: Watch) -> None:
-    """Wait for the answer's launches, and put their device times in the log."""
-    for event, details in watch.notes_of(Notes).launches:
-        event.wait()
-        try:
-            details["ms"] = (event.profile.end - event.profile.start) / 1e6
-        except cl.Error:
-            continue  # a queue without profiling
-
-
-def given(watch: Watch, memory: Any) -> None:
-    """Memory that the exercise has filled."""
-    watch.notes_of(Notes).of(memory).filled = True
+def given(watch: Watch, thing: Any) -> None:
+    """A kernel of the exercise's, or memory that it has filled."""
+    if isinstance(thing, cl.Kernel):
+        watch.notes_of(Notes).kernels.add(thing.int_ptr)
+    else:
+        watch.notes_of(Notes).of(thing).filled = True
