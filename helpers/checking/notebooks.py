@@ -11,12 +11,29 @@ from helpers import paths
 from helpers.checking import catalogue, cells
 from helpers.checking.catalogue import Exercise
 
-NAMES = (
-    "start_here", "hello_opencl", "platforms_and_devices", "work_items_and_groups",
-    "compute_shader_images", "storage_buffers", "measuring", "races_barriers_atomics", "reduction",
-    "interop_mandelbrot", "fast_reduction", "memory_patterns", "histogram", "scan",
-    "matrix_multiply", "particles", "volumes", "cuda", "in_the_browser", "deep_zoom",
-)  # fmt: skip
+#: Each lesson's file name, after its number, and its title.
+LESSONS = (
+    ("start_here", "Start here"),
+    ("hello_opencl", "Hello, OpenCL"),
+    ("platforms_and_devices", "Platforms and devices"),
+    ("work_items_and_groups", "Work-items and groups"),
+    ("compute_shader_images", "Compute shaders and images"),
+    ("storage_buffers", "Storage buffers"),
+    ("measuring", "Measuring"),
+    ("races_barriers_atomics", "Races, barriers and atomics"),
+    ("reduction", "Reduction"),
+    ("interop_mandelbrot", "Interop: a live Mandelbrot"),
+    ("fast_reduction", "Fast reduction"),
+    ("memory_patterns", "Memory patterns"),
+    ("histogram", "Histogram"),
+    ("scan", "Scan"),
+    ("matrix_multiply", "Matrix multiply"),
+    ("particles", "Particles"),
+    ("volumes", "Volumes"),
+    ("cuda", "CUDA"),
+    ("in_the_browser", "In the browser"),
+    ("deep_zoom", "Deep zoom"),
+)
 _FENCES = {
     ".cl": "c",
     ".comp": "glsl",
@@ -25,11 +42,14 @@ _FENCES = {
     ".cu": "c",
     ".wgsl": "wgsl",
 }
-_TITLE_WORDS = {"opencl": "OpenCL", "cuda": "CUDA", "mandelbrot": "Mandelbrot"}
+
+
+def _names(lesson: int) -> tuple[str, str]:
+    return LESSONS[lesson] if 0 <= lesson < len(LESSONS) else ("exercises", "Your own")
 
 
 def file_name(lesson: int) -> str:
-    return f"{lesson:02}_{NAMES[lesson] if 0 <= lesson < len(NAMES) else 'exercises'}.ipynb"
+    return f"{lesson:02}_{_names(lesson)[0]}.ipynb"
 
 
 def _digest(text: str) -> str:
@@ -67,13 +87,12 @@ def _hints(exercise: Exercise) -> str:
 
 def build(lesson: int) -> dict[str, Any]:
     """The notebook as it is handed out."""
-    name = file_name(lesson)
-    title = " ".join(_TITLE_WORDS.get(word, word) for word in name[3:-6].split("_"))
-    link = (
-        f"[lesson {lesson:02}](../notebooks/{name})" if lesson < len(NAMES) else f"lesson {lesson}"
-    )
+    link = f"lesson {lesson:02}"
+    if lesson < len(LESSONS):
+        link = f"[{link}](../notebooks/{file_name(lesson)})"
     opening = (
-        f"# Exercises {lesson:02}: {title}\n\nThese go with {link}. Run the next cell first. Then "
+        f"# Exercises {lesson:02} · {_names(lesson)[1]}\n\n"
+        f"These go with {link}. Run the next cell first. Then "
         "write each answer under its `%%check` line, and run that cell to have it checked. An "
         "answer stands alone: it sees nothing from other cells. Open the hints one at a time."
     )
@@ -82,7 +101,7 @@ def build(lesson: int) -> dict[str, Any]:
         _cell(
             "code",
             "setup",
-            "%load_ext helpers\nfrom helpers import progress, solution  # noqa: F401",
+            "%load_ext helpers\nfrom helpers import progress, solution",
         ),
     ]
     own = [exercise for exercise in catalogue.exercises() if exercise.lesson == lesson]

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from helpers import checking, paths
-from helpers.checking import notebooks, selftest
+from helpers.checking import cells, notebooks, selftest
 
 BROKEN = []
 EXERCISES = checking.exercises(BROKEN)
@@ -36,6 +36,15 @@ def test_folder_is_complete_and_hints_stop_short(exercise):
 def test_lesson_has_enough_exercises(lesson):
     counts = Counter(exercise.lesson for exercise in EXERCISES)
     assert counts[lesson] >= (3 if lesson else 1)
+
+
+@pytest.mark.parametrize("lesson", range(20))
+def test_notebook_has_its_lessons_name_and_title(lesson):
+    first = cells.read_notebook(paths.COURSE / "notebooks" / notebooks.file_name(lesson))["cells"][
+        0
+    ]
+    title = cells.source_of(first).splitlines()[0].removeprefix("# ")
+    assert notebooks.build(lesson)["cells"][0]["source"][0] == f"# Exercises {title}\n"
 
 
 @pytest.mark.parametrize("lesson", notebooks.lessons())

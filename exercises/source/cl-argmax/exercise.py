@@ -10,6 +10,7 @@ def reference(values):
 def cases(rng):
     trials = [(f"n = {n}", rng.normal(-100, 10, n)) for n in sizes(64)]
     trials.append(("many ties", rng.integers(-9, -2, 1000)))
+    trials.append(("far below zero", rng.uniform(-3e38, -1e38, 70)))
     for name, values in trials:
         values, n = values.astype(np.float32), len(values)
         launch = OpenCL("argmax", n, 64, values=values, places=Out(reference(values)), n=n)

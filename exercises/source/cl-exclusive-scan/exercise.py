@@ -10,6 +10,6 @@ def reference(counts):
 
 def cases(rng):
     for n in sizes(64):
-        counts = rng.integers(1, 1000, n, np.uint32)
+        counts = rng.integers(1, 1000 if n < 100 else 10**7, n, np.uint32)
         launch = OpenCL("offsets", n, 64, counts=counts, starts=Out(reference(counts)), n=n)
         yield launch.budget("Load each count once, and share it in local memory.", global_reads=n)

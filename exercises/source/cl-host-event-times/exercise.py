@@ -6,10 +6,11 @@ from helpers.checking.spec import QUEUE, Buffer, Call, Kernel
 def read_from_events(runs):
     def verify(result, log):
         launches = [k for k, event in enumerate(log) if event.call == "launch"]
-        if len(launches) != runs or len(result) != runs:
-            return (
-                f"This makes {len(launches)} launches and returns {len(result)} times, not {runs}."
-            )
+        if len(launches) not in (runs, runs + 1):  # one more may warm up
+            return f"This makes {len(launches)} launches, not {runs}."
+        if len(result) != runs:
+            return f"This returns {len(result)} times, not {runs}."
+        launches = launches[-runs:]
         if any(event.call == "wait" for event in log[launches[0] : launches[-1]]):
             return (
                 "This waits between launches, which leaves the device idle. Queue them all first."

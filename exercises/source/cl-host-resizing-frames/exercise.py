@@ -20,6 +20,10 @@ def filmed_well(sizes):
         calls = [event.call for event in log]
         if calls.count("acquire") < len(sizes) or "upload" in calls:
             return "Each frame must reach its texture through a buffer from `link.buffer`."
+        textures = {event.details.get("size") for event in log if event.call == "allocate"}
+        for width, height in sizes:
+            if (width, height) not in textures:
+                return f"The bytes are right, but no texture has the size {width}×{height}."
         made, freed, needed = (
             calls.count("allocate"),
             calls.count("free"),

@@ -15,7 +15,7 @@ def within_budget(times):
     def verify(result, log):
         calls = [event.call for event in log]
         if calls.count("launch") != times:
-            return f"This launches the kernel {calls.count('launch')} times, not {times}."
+            return f"This should make {times} launches, and makes {calls.count('launch')}."
         for call, most in BUDGET.items():
             if calls.count(call) > most:
                 return (

@@ -3,6 +3,38 @@ import numpy as np
 from helpers.checking.spec import QUEUE, Buffer, Call, Kernel
 
 
+def spans(log):
+    """For each launch, the milliseconds between the answer's own readings around it, or None."""
+    events = [event for event in log if event.call in ("clock", "launch")]
+    for before, event, after in zip([None, *events], events, [*events[1:], None], strict=False):
+        if event.call != "launch":
+            continue
+        if before and after and before.call == after.call == "clock":
+            ticks = after.details["reading"] - before.details["reading"]
+            yield ticks * after.details["unit"] * 1e3
+        else:
+            yield None
+
+
+def objection(result, ms, warm_up):
+    median = np.median(ms)
+
+    def equals(value):
+        return np.isclose(result, value, rtol=1e-9, atol=0)
+
+    if equals(median) or any(equals(round(median, digits)) for digits in range(1, 9)):
+        return None
+    if any(equals(median * factor) for factor in (1e-3, 1e-6, 1e3, 1e6)):
+        return f"The median is {median:.3g} ms, and this returns {result:.3g}. Mind the unit."
+    if warm_up is not None and equals(np.median([warm_up, *ms])):
+        return "This median includes the warm-up, which is unlike the other runs. Leave it out."
+    if equals(np.mean(ms)):
+        return "That is the mean, which one slow run drags up. Return the median."
+    if equals(min(ms)) or not 0.8 * median < result < 1.25 * median:
+        return f"The median of your runs is {median:.3g} ms, and this returns {result:.3g}."
+    return None  # from other readings than those nearest to each launch
+
+
 def measured_well(runs):
     def verify(result, log):
         calls = [event.call for event in log]
@@ -11,28 +43,12 @@ def measured_well(runs):
                 f"This launches {calls.count('launch')} times. It should warm up once, and then "
                 f"time {runs} more."
             )
-        launches = [k for k, call in enumerate(calls) if call == "launch"][1:]
-        clocks = [k for k, call in enumerate(calls) if call == "clock"]
-        spans = {
-            (max(k for k in clocks if k < at), min(k for k in clocks if k > at))
-            for at in launches
-            if clocks and clocks[0] < at < clocks[-1]
-        }
-        if len(spans) != runs:
-            return "Read the clock before and after each timed launch."
-        # The observer's readings differ a little from the answer's, so only the unit is judged.
-        ms = [(log[stop].time - log[start].time) * 1e3 for start, stop in spans]
-        if not min(ms) / 30 < result < max(ms) * 30:
-            return f"The runs took about {np.median(ms):.3g} ms, and this returns {result:.3g}."
-        return None
+        warm_up, *ms = spans(log)
+        if None in ms:
+            return "Read time.perf_counter() just before and just after each timed launch."
+        return objection(result, ms, warm_up)
 
     return verify
-
-
-def review(code):
-    if "median" not in code and "sort" not in code:
-        return "Return the median of the runs: one slow run drags a mean up."
-    return None
 
 
 def cases(rng):

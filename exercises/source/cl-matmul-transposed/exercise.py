@@ -16,6 +16,8 @@ def cases(rng):
                 "Load both tiles along k, and pad the one that is read down its columns.",
                 global_reads=groups * 2 * 16 * k,
                 transactions=groups * 16 * (2 * steps + 1),
-                bank_conflicts=groups * steps * 8,  # one for each warp that stores a padded tile
+                bank_conflicts=groups
+                * steps
+                * 16,  # each warp has one as it stores to a padded tile
             )
         yield launch

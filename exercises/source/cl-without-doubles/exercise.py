@@ -17,6 +17,8 @@ def cases(rng):
 
 
 def review(code):
-    if re.search(r"\bdouble\d*\b|_double", code):
+    if re.search(r"\b(convert_|as_)?double\d*\b", code):
         return "The results are right, but the kernel still uses double."
+    if literal := re.search(r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?(?![\w.])", code):
+        return f"The results are right, but {literal[0]} is a double. Write {literal[0]}f."
     return None

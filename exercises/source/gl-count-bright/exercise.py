@@ -12,6 +12,17 @@ def cases(rng, group):
     for (width, height), threshold in zip(shapes(*group[:2]), (0.5, 0.875, 0.0, 1.0), strict=False):
         picture = rng.random((height, width, 4), np.float32)
         if width > 2:
+            picture[0, 1, 0] = threshold  # which is not above it
             picture[:, width - rng.integers(0, 3) :, 0] = 0
         found = InOut([0, -1], reference(picture, threshold))
         yield GLSL((width, height), textures={0: picture}, buffers={0: found}, threshold=threshold)
+
+
+def review(code):
+    """Whether this goes wrong depends on timing, so no input is sure to show it."""
+    if "atomicExchange" in code:
+        return (
+            "The values are right this time. But between your test and your atomicExchange, "
+            "another work-item may store a larger x. Test and store in one atomic step."
+        )
+    return None

@@ -12,11 +12,14 @@ def reference(position):
 
 def cases(rng, group):
     tile = group[0]
-    for n in [2 * tile, tile + 1, 2, 2 * tile + 13]:
+    for n, scale in [(2 * tile, 1), (tile + 1, 1), (2, 1e5), (2 * tile + 13, 1)]:
         position = rng.uniform(-1, 1, (n, 4))
-        position[rng.integers(n), :3] *= 0.001  # nearer to the origin than to any other body
-        yield GLSL(n, buffers={0: position, 1: Out(reference(position), atol=1e-5)}, n=n)
-
-
-def review(code):
-    return None if "shared" in code else "The distances are right, but keep the shared tile."
+        near, other = rng.permutation(n)[:2]
+        position[near, :3] *= 0.001  # nearer to the origin than to any other body
+        if n > 2 * tile:
+            position[other, :3] = 0  # a real body, where padding would be
+        position[:, :3] *= scale
+        nearest = Out(reference(position), atol=1e-5 * scale)
+        launch = GLSL(n, buffers={0: position, 1: nearest}, n=n)
+        reads = -(-n // tile) * (n + 3 * tile)
+        yield launch.budget("Keep the shared tile, and read the bodies there.", global_reads=reads)

@@ -17,6 +17,8 @@ def picking(index):
     def verify(result, log):
         if result is None if index is None else result == index:
             return None
+        if isinstance(result, dict):
+            return "That is a device. Return its index in the list."
         return f"Your function returned {result!r}, and the right answer is {index}."
 
     return verify

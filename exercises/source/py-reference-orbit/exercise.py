@@ -12,6 +12,11 @@ def expected(x, y, width, right, steps):
     return np.array([(float(z.real), float(z.imag)) for z in orbit])
 
 
+def in_float32(result, log):
+    dtype = np.asarray(result).dtype
+    return None if dtype == np.float32 else f"The orbit is right, but in {dtype}, not float32."
+
+
 def cases(rng):
     def digits(count):
         return "".join(map(str, rng.integers(1, 10, count)))
@@ -21,4 +26,4 @@ def cases(rng):
         x, y = "-1.999" + digits(42), "0." + "0" * 38 + digits(7)
         given = x, y, width, float(rng.uniform(0.1, 0.5)), steps
         call = Call("pixel_orbit", *given).returns(expected(*given), atol=1e-5)
-        yield call.named(f"width {width:g}, {steps} steps")
+        yield call.named(f"width {width:g}, {steps} steps").verify(in_float32)

@@ -12,7 +12,7 @@ def stays_put(corner, step, pixel, factor):
         after = np.add(new_corner, new_step * pixel)
         slip = (after - before) / new_step
         if not np.abs(slip).max() < 0.01:
-            return f"The point under the mouse slips by ({slip[0]:.2f}, {slip[1]:.2f}) pixels."
+            return f"The point under the mouse slips by ({slip[0]:z.2f}, {slip[1]:z.2f}) pixels."
         return None
 
     return verify

@@ -13,3 +13,4 @@ def stopwatch(queue, kernel, x_buf, n, runs):
         queue.finish()
         times.append(time.perf_counter() - start)
     return np.median(times)
+# expect: unit

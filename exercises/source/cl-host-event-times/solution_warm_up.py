@@ -1,0 +1,5 @@
+def device_times(queue, kernel, x_buf, n, runs):
+    kernel(queue, (n,), (64,), x_buf).wait()
+    events = [kernel(queue, (n,), (64,), x_buf) for _ in range(runs)]
+    events[-1].wait()
+    return [(event.profile.end - event.profile.start) * 1e-6 for event in events]

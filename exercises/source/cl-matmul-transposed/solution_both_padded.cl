@@ -1,0 +1,17 @@
+kernel void similarity(global const float *a, global const float *b, global float *c,
+                       const int m, const int n, const int k)
+{
+    local float a_tile[16][17], b_tile[16][17];
+    int x = get_local_id(0), y = get_local_id(1);
+    int col = get_global_id(0), row = get_global_id(1);
+    int b_row = get_group_id(0) * 16 + y;
+    float sum = 0.0f;
+    for (int start = 0; start < k; start += 16) {
+        a_tile[y][x] = row < m && start + x < k ? a[row * k + start + x] : 0.0f;
+        b_tile[y][x] = b_row < n && start + x < k ? b[b_row * k + start + x] : 0.0f;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = 0; i < 16; i++) sum += a_tile[y][i] * b_tile[x][i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (row < m && col < n) c[row * n + col] = sum;
+}
