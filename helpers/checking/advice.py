@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from helpers.checking.answer import line_of
 from helpers.findings import Finding
-from helpers.sources import NEWER_OPENCL
+from helpers.sources import NEWER_OPENCL, blank_comments
 
 #: What each idea is called: in CUDA, OpenCL C and GLSL.
 _TERMS = [
@@ -35,6 +35,8 @@ _TERMS = [
     ("fmaxf", "fmax", "max"),
     ("", "size_t", "uint"),
 ]
+#: First words in that table that say nothing about which language the learner had in mind.
+_EVERYWHERE = {"", "a", "void", "local", "shared", "constant", "uint", "abs", "min", "max"}
 _COLUMN = {"opencl": 1, "glsl": 2}
 _TITLES = ("CUDA", "OpenCL C", "GLSL")
 _RESERVED = {
@@ -88,6 +90,8 @@ _KNOWN = [
     (r"variable length array", "", "An array's size must be known when the kernel is compiled."),
     ("", r"^\s*```", "These backticks are Markdown's. Delete the line."),
     ("", r"^\s*%%", "The cell needs `%%check ID` as its first line, and no other magic."),
+    ("'abs'", "", "In OpenCL C, abs takes integers. For floats use fabs."),
+    ("", r"[;{}]\s*#", "In C a comment starts with //, not #."),
     (r"directive|Illegal non-directive", r"^\s*#", "In C a comment starts with //, not #."),
     ("", r"\b(and|or|not|elif|def|True|False)\b", "This is C: && || ! `else if` true false."),
     (r"indirection|syntax error", r"\w\s*\*\*\s*\w", "C has no **. Write x * x, or pow(x, y)."),
@@ -155,7 +159,7 @@ def stray_character(code: str) -> Finding | None:
 def _foreign_names(text: str, language: str) -> Iterator[tuple[str, str]]:
     own = _COLUMN[language]
     names = [[re.split(r"\W", form)[0] for form in row] for row in _TERMS]
-    passed_over = {row[own] for row in names} | {"", "a", "void", "local", "shared", "constant"}
+    passed_over = {row[own] for row in names} | _EVERYWHERE
     for column, title in enumerate(_TITLES):
         for row, forms in zip(names, _TERMS, strict=True):
             if (name := row[column]) not in passed_over and re.search(rf"\b{name}\b", text):
@@ -173,8 +177,19 @@ def reserved_name(code: str, language: str) -> Finding | None:
     return Finding("compile", code.count("\n", 0, found.start(1)) + 1, message)
 
 
-def explain(cause: str, line: int | None, code: str, language: str) -> Finding:
-    """The finding for a compiler's first error. `code` has its comments and strings blanked."""
+def _floor_division(source: str, code: str, line: int | None) -> int | None:
+    """This line or the one before, if a // has cut off the end of its statement."""
+    rows = list(enumerate(zip(source.split("\n"), code.split("\n"), strict=True), start=1))
+    for number, (whole, kept) in rows[max((line or 0) - 2, 0) : line or 0]:
+        kept = kept.rstrip()
+        if re.search(r"[\w)\]]$", kept) and re.fullmatch(r"\s*//.*[;{]\s*", whole[len(kept) :]):
+            return number
+    return None
+
+
+def explain(cause: str, line: int | None, source: str, language: str) -> Finding:
+    """The finding for a compiler's first error."""
+    code = blank_comments(source)
     if stray := stray_character(code):
         return stray
     reserved = reserved_name(code, language)
@@ -184,6 +199,8 @@ def explain(cause: str, line: int | None, code: str, language: str) -> Finding:
     text = lines[line - 1] if line and line <= len(lines) else ""
     cause = cause.removesuffix("; candidates are:")
     said = f"The compiler says: {cause}"
+    if re.search("syntax|expected", cause) and (at := _floor_division(source, code, line)):
+        return Finding("compile", at, f"In C, // starts a comment. Divide integers with /. {said}")
     # A syntax error names no identifier, so there the line is searched in its place.
     foreign = dict(_foreign_names(cause, language))
     if foreign or re.search("syntax|expected|unknown type", cause):

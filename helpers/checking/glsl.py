@@ -63,7 +63,7 @@ class _GLSL(kernels.Language):
             )
             return self._compile_without_driver(code)
         if "error" in built:
-            raise Failed(advice.explain(built["error"], built["line"], code, "glsl"))
+            raise Failed(advice.explain(built["error"], built["line"], self.report.source, "glsl"))
         self.local_size: tuple[int, ...] = built["group"]
         return self.local_size
 
@@ -74,7 +74,9 @@ class _GLSL(kernels.Language):
             raise failure("compile", None, "A shader starts with its version: #version 430")
         if "error" in self.declared:
             raise Failed(
-                advice.explain(self.declared["error"], self.declared["line"], code, "glsl")
+                advice.explain(
+                    self.declared["error"], self.declared["line"], self.report.source, "glsl"
+                )
             )
         if "not_analysed" in self.declared:
             raise self.no_driver(self.declared["not_analysed"])

@@ -52,7 +52,9 @@ class _OpenCL(kernels.Language):
         built = self.build(f"{DRIVER}:build")
         code = self.attempt.code
         if "error" in built:
-            raise Failed(advice.explain(built["error"], built["line"], code, "opencl"))
+            raise Failed(
+                advice.explain(built["error"], built["line"], self.report.source, "opencl")
+            )
         if stray := advice.stray_character(code):
             self.report.note(f"This compiler lets it pass, but others do not: {stray}")
             self.text = re.sub(r"[^\S\x00-\x7f]", " ", self.text)
