@@ -13,10 +13,10 @@ from helpers.xray.datatypes import Array, Number, Opaque, Struct, Type, spell
 from helpers.xray.engine.declarations import (
     create,
     fill_struct,
-    initial_value,
     settings_of,
     written_type,
 )
+from helpers.xray.engine.initialisers import initial_value
 from helpers.xray.engine.machine import Machine, at_line
 from helpers.xray.engine.pictures import Picture
 from helpers.xray.engine.places import Blocks, Cell, Variable

@@ -23,6 +23,7 @@ from helpers.xray.engine.values import (
     rebase,
     select,
     taint_from,
+    top_bit,
 )
 from helpers.xray.syntax.tree import Node
 
@@ -296,14 +297,9 @@ def _test(m: Machine, call: Node, first: Value, *rest: Value) -> Value:
     return vector_truth(holds, type_, taint) if m.opencl and type_.shape else of(holds, taint)
 
 
-def _top_bit(value: Value) -> Data:
-    width = value.number.dtype.itemsize
-    return value.data.astype(f"i{width}") < 0
-
-
 @builtin(opencl="any|all", glsl="any|all")
 def _any_or_all(m: Machine, call: Node, value: Value) -> Value:
-    holds = _top_bit(value) if m.opencl else rebase(value, "bool").data
+    holds = top_bit(value) if m.opencl else rebase(value, "bool").data
     data = getattr(holds.reshape(len(holds), -1), call.text)(axis=1)
     return convert(of(data, taint_from([value], ())), INT if m.opencl else BOOL)
 
@@ -319,7 +315,7 @@ def _pick(m: Machine, call: Node, holds: Data, no: Value, yes: Value, condition:
 
 @builtin(opencl="select")
 def _select(m: Machine, call: Node, no: Value, yes: Value, condition: Value) -> Value:
-    holds = _top_bit(condition) if condition.number.shape else condition.data != 0
+    holds = top_bit(condition) if condition.number.shape else condition.data != 0
     return _pick(m, call, holds, no, yes, condition)
 
 

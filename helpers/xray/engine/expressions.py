@@ -15,7 +15,8 @@ from helpers.xray.datatypes import (
     Struct,
     number,
 )
-from helpers.xray.engine.declarations import base_type, initial_value, written_type
+from helpers.xray.engine.declarations import base_type, written_type
+from helpers.xray.engine.initialisers import initial_value
 from helpers.xray.engine.locate import locate
 from helpers.xray.engine.machine import EXPRESSIONS, Machine, handles
 from helpers.xray.engine.operators import binary, common_type, promoted, unary, vector_truth
@@ -31,6 +32,7 @@ from helpers.xray.engine.values import (
     rebase,
     select,
     taint_from,
+    top_bit,
     truth,
 )
 from helpers.xray.errors import NotAnalysed
@@ -150,8 +152,7 @@ def _choose(m: Machine, node: Node) -> Value:
         m.log.use(condition, mask, node.line, "decides a condition")
         pair = _alike(m, m.evaluate(node.kids[1]), m.evaluate(node.kids[2]))
         type_ = number(pair[0].number.base, condition.number.shape)
-        signs = condition.data.astype(f"i{condition.data.dtype.itemsize}") < 0
-        return select(signs, *(convert(value, type_) for value in pair))
+        return select(top_bit(condition), *(convert(value, type_) for value in pair))
     holds = m.decide(condition, node)
     m.enter(node)
     # A side that no lane takes still runs, touching nothing, for its type.

@@ -166,6 +166,11 @@ def truth(value: Value) -> Data:
     return value.data if value.type is BOOL else convert(value, BOOL).data
 
 
+def top_bit(value: Value) -> Data:
+    """What counts as true in the components of an OpenCL vector."""
+    return value.data.astype(f"i{value.number.dtype.itemsize}") < 0
+
+
 def select(condition: Data, yes: Value, no: Value) -> Value:
     """Lane by lane, or component by component. Both values have the same type."""
     if isinstance(yes.data, list):
