@@ -78,12 +78,17 @@ def read(path: Path) -> Any:
 
 def _kernel_manager() -> Any:
     """A kernel in this very Python, whatever other kernels the user has installed."""
+    import zmq
     from jupyter_client import AsyncKernelManager
     from jupyter_client.kernelspec import KernelSpecManager
 
     own = KernelSpecManager(kernel_dirs=[str(Path(sys.prefix, "share", "jupyter", "kernels"))])
-    transport = "ipc" if os.name == "posix" else "tcp"
-    return AsyncKernelManager(kernel_name="python3", kernel_spec_manager=own, transport=transport)
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=own)
+    if os.name == "posix":
+        manager.transport = "ipc"
+    elif zmq.has("curve"):  # Windows has only TCP, on which a kernel warns of plain text
+        manager.transport_encryption = "auto"
+    return manager
 
 
 def _peak_mb(pid: int) -> float:
@@ -100,9 +105,14 @@ def _run(client: Any, **options: Any) -> None:
     """In the main thread nbclient would take Ctrl+C for itself, and report a dead kernel."""
     import psutil
 
+    def work() -> None:
+        # ZeroMQ warns of Windows' default kind of loop.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(client.async_execute(**options))
+
     manager = client.km
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(lambda: asyncio.run(client.async_execute(**options)))
+        running = pool.submit(work)
         try:
             while wait([running], 0.2).not_done:
                 pass
