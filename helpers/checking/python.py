@@ -66,6 +66,15 @@ def _label(case: Call) -> str:
     return case.label or f"{case.function}({', '.join(filter(None, parts))})"
 
 
+def _misread(result: np.ndarray, want: np.ndarray) -> np.dtype[Any] | None:
+    """The dtype under which a result of floats for ints, or the reverse, would be right."""
+    if {result.dtype.kind, want.dtype.kind} not in ({"f", "i"}, {"f", "u"}) or not want.any():
+        return None
+    meant = np.dtype(f"{want.dtype.kind}4")
+    same_size = result.itemsize == meant.itemsize
+    return meant if same_size and np.allclose(result.view(meant), want) else None
+
+
 def _check_form(result: Any, on_device: bool, want: np.ndarray) -> None:
     """Before the values: is it an array of the right shape and kind?"""
     message = None
@@ -77,12 +86,14 @@ def _check_form(result: Any, on_device: bool, want: np.ndarray) -> None:
         message = f"The result's shape is {result.shape}, and should be {want.shape}."
         if sorted(result.shape) == sorted(want.shape):
             message += " NumPy's axes come in the reverse of a launch's order: x is last."
+    elif isinstance(result, np.ndarray) and (meant := _misread(result, want)):
+        message = f"The bytes are right, but they are read as {result.dtype}, and hold {meant}."
     if message:
         raise failure("wrong-result", None, message)
 
 
 def _check_origin(case: Call, log: list[Event]) -> None:
-    """A right result must also be the work of the kernel that the answer was given."""
+    """The result must be the work of the kernel that the answer was given."""
     given = [arg.what for arg in case.args if isinstance(arg, Given)]
     what = next((what for what in given if what in ("kernel", "shader")), None)
     calls = [event.call for event in log]
@@ -90,9 +101,9 @@ def _check_origin(case: Call, log: list[Event]) -> None:
     if what is None or (case.cover and math.prod(case.cover) == 1):
         return
     if "launch" not in calls:
-        raise failure("wrong-result", None, f"The values are right, but the {what} never runs.")
+        raise failure("wrong-result", None, f"The {what} never runs, and it should do the work.")
     if case.cover and "download" not in calls[calls.index("launch") :]:
-        message = f"The values are right, but what the {what} wrote is never read back."
+        message = f"What the {what} writes is never read back to the host."
         raise failure("wrong-result", None, message)
 
 
@@ -103,8 +114,9 @@ def _compare(case: Call, args: dict[Any, Any], reply: dict[str, Any]) -> None:
     if case.expected:
         if isinstance(case.expected.value, np.ndarray) and not case.expected.compare:
             _check_form(reply["result"], reply["on_device"], case.expected.value)
+        if reply["result"] is not None:
+            _check_origin(case, log)
         compare_value("result", reply["result"], case.expected)
-        _check_origin(case, log)
     for key, arg in args.items():
         if isinstance(arg, Holder) and arg.data.expected:
             like = arg.data.initial

@@ -65,6 +65,7 @@ CONVERTED = (
 )
 LIBRARY_LAUNCH = "import pyopencl.array as ca; (ca.to_device(queue, data) * 2).get()"
 READ = "cl.enqueue_copy(queue, out, buffer)"
+DATACLASS = "import dataclasses\n@dataclasses.dataclass\nclass Job: n: 'int'\n"
 MAP = "cl.enqueue_map_buffer(queue, buffer, cl.map_flags.READ, 0, (8, 4), 'f4')"
 MAP_TO_WRITE = f"view, _ = {MAP}".replace("READ", "WRITE")
 
@@ -110,6 +111,16 @@ def later(call):
         ("(32,), (8,)", "32, 8", "signature", 4, "a tuple"),
         ("(32,), (8,)", "(40,), (8,)", "out-of-bounds", 4, "In scale"),
         ("(8,), buffer", "(8,), data[0, :2]", "signature", 4, "needs a cl.Buffer"),
+        (READ, "pass", "wrong-result", None, "never read back"),
+        ("return out", "return out.view('i4')", "wrong-result", None, "read as int32"),
+        ("hostbuf=data", "hostbuf=data.astype(float).data", "signature", 3, "is float64"),
+        ("np.float32(2)", "__import__('ctypes').c_int(2)", "signature", 4, "not converted"),
+        ("np.float32(2)", "bytes(8)", "signature", 4, "passes 8 bytes"),
+        (LAUNCH, f"buffer.release(); {LAUNCH}", "crash", 4, "line 4 has released"),
+        ("Buffer(ctx", "Buffer(queue", "signature", 3, "belongs to a context"),
+        ("copy(queue", "copy(ctx", "signature", 6, "A copy reads"),
+        ("copy(queue, ", "copy(", "crash", 6, "enqueue_copy() missing"),
+        ("def f", f"{DATACLASS}def f", None, None, ""),
         ("return out", "return missing", "crash", 7, "other cells"),
         ("return out", "out", "wrong-result", None, "`return` missing"),
         ("def f(ctx, ", "def f(", "signature", 1, "called with 4 arguments"),
@@ -140,6 +151,7 @@ TWICE = """def f(gl, shader, buffer):
     shader.run(4)
 """
 INDIRECT = "run_indirect(gl.buffer(np.uint32([4, 1, 1])))"
+MOVED_BINDING = "shader['X'].binding = 3; buffer.bind_to_storage_buffer(3)"
 SCOPE = "with gl.scope(gl.simple_framebuffer((1, 1)), storage_buffers=[(buffer, 0)]): pass"
 
 
@@ -157,6 +169,9 @@ SCOPE = "with gl.scope(gl.simple_framebuffer((1, 1)), storage_buffers=[(buffer, 
             "",
         ),
         ("buffer.bind", "moderngl.create_context().bind", "signature", 2, "that you are given"),
+        ("buffer.bind_to_storage_buffer(0)", MOVED_BINDING, None, None, ""),
+        ("shader.run(4)", "shader['n'] = 1", "signature", 3, "no uniform 'n'. It has none"),
+        ("buffer.bind", "gl.buffer(128).bind", "signature", 2, "reserve="),
         ("run(4)", INDIRECT, None, None, ""),
         ("run(4)\n    gl.memory_barrier", f"{INDIRECT}\n    str", "race", 5, "line 3 writes"),
         ("_BIT)", "_BIT, True)", "race", 5, "No memory barrier"),
@@ -221,6 +236,14 @@ def test_image(judge, old, new, kind, line, words):
     variations(judge, case, PAINT, old, new, kind, line, words)
 
 
+def test_buffer_read_into_another_dtype(judge):
+    case = Call("f", GL, Shader("twice.comp"), GLBuffer(A)).returns(4 * A)
+    answer = TWICE + "    gl.memory_barrier(); out = np.empty((4, 8), 'f4')\n"
+    answer += "    buffer.read_into(out); return out\n"
+    variations(judge, case, answer, "", "", None, None, "")
+    variations(judge, case, answer, "'f4'", "float", "signature", 7, "This array is float64")
+
+
 def test_work_items_given_as_groups(judge):
     case = Call("f", Shader("twice.comp"), GLBuffer(A)).covers(32)
     answer = "def f(shader, x): x.bind_to_storage_buffer(0); shader.run(4)"
@@ -260,6 +283,16 @@ def test_interop(judge, old, new, kind, line, words):
     sevens = np.full((4, 8), 7)
     case = Call("f", GL, LINK, Kernel("fill.cl"), Shared(Out(sevens)), Texture(Out(sevens)))
     variations(judge, case, FRAME, old, new, kind, line, words)
+
+
+def test_one_answers_leftovers_are_not_freed_during_the_next(judge):
+    answer = "import gc\ndef f(link): global kept; gc.collect(); kept = link.buffer(64)"
+
+    def verify(result, log):
+        return None if [event.call for event in log] == ["allocate"] else str(log)
+
+    report = judge(".py", lambda rng: [Call("f", LINK).verify(verify)] * 3, answer)
+    assert report.passed, str(report)
 
 
 STATUS = "command_execution_status"  # 0 once it is complete

@@ -4,10 +4,12 @@ import decimal
 import importlib
 import inspect
 import os
+import struct
 import sys
 import threading
 import traceback
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -67,6 +69,8 @@ def _finding(error: BaseException) -> Finding:
     message = f"{type(error).__name__}: {' '.join(str(error).split())[:400]}"
     if isinstance(error, NameError):
         message += ". An answer runs on its own, and sees nothing from the notebook's other cells."
+    if isinstance(error, struct.error):  # as moderngl's uniforms raise
+        message = f"This value does not fit the type that it is stored as: {error}."
     return Finding("crash", line, message)
 
 
@@ -85,6 +89,33 @@ def _bind(watch: Watch, names: dict[str, Any], function: str, live: dict[Any, An
         message = f"{function} is called with {len(live)} arguments: {error}. Keep the stub's."
         raise watch.mistake("signature", message, line) from None
     return lambda: found(*args, **kwargs), dict(enumerate(signature.parameters))
+
+
+def _outcome(
+    watch: Watch,
+    objects: Objects,
+    function: str,
+    result: Any,
+    compared: dict[Any, Any],
+    names: dict[Any, str],
+) -> dict[str, Any]:
+    """What the answer returned and left in memory, as data that can be sent."""
+    outcome: dict[str, Any] = {"on_device": on_device(result), "memory": {}}
+    try:
+        contents = objects.contents(result)
+        wire.encode(contents)
+        outcome["result"] = contents
+    except (TypeError, RecursionError) as error:
+        watch.mistake(
+            "wrong-result", f"{function} returns {error}, which is not what was asked for."
+        )
+    for key, memory in compared.items():
+        try:
+            outcome["memory"][key] = objects.contents(memory)
+        except Exception:
+            message = f"It releases {names.get(key, key)}, which the caller still needs."
+            watch.mistake("wrong-result", message)
+    return outcome
 
 
 def call(
@@ -107,7 +138,9 @@ def call(
             observers["link"].follow(watch, live[key], gl_busy=True)
         elif arg["what"] in ("Buffer", "Image", "kernel"):
             observers["opencl"].given(watch, live[key])
-    names: dict[str, Any] = {"__name__": "answer", "np": np}
+    module = sys.modules["answer"] = ModuleType("answer")  # a dataclass looks its module up
+    names: dict[str, Any] = vars(module)
+    names["np"] = np
     names |= {_PRELOADED[api][0]: importlib.import_module(_PRELOADED[api][1]) for api in apis}
     reply: dict[str, Any] = {"result": None, "raised": [], "memory": {}, "names": {}}
     _reset_precision()
@@ -136,24 +169,15 @@ def call(
     if "queue" in observers:
         observers["queue"].add_times(watch)
     if not watch.findings:
-        reply["on_device"] = on_device(result)
-        try:
-            reply["result"] = objects.contents(result)
-            wire.encode(reply["result"])
-        except (TypeError, RecursionError) as error:
-            reply["result"] = None
-            message = f"{function} returns {error}, which is not what was asked for."
-            watch.findings.append(Finding("wrong-result", None, message))
-        for key in (key for key, arg in args.items() if arg.get("compared")):
-            try:
-                reply["memory"][key] = objects.contents(live[key])
-            except Exception:
-                message = (
-                    f"It releases {reply['names'].get(key, key)}, which the caller still needs."
-                )
-                watch.findings.append(Finding("wrong-result", None, message))
-    if "glsl" in observers and not reply["spoiled"]:
-        observers["glsl"].tidy_up(watch)
+        compared = {key: live[key] for key, arg in args.items() if arg.get("compared")}
+        reply |= _outcome(watch, objects, function, result, compared, reply["names"])
+    if not reply["spoiled"]:
+        if "glsl" in observers:
+            observers["glsl"].tidy_up(watch)
+        # Left to the garbage collector, these would be freed in the course of a later answer,
+        # and the observers would take that for its doing.
+        names.clear()
+        watch.notes.clear()
     return reply | {
         "findings": [[f.kind, f.line, f.message] for f in watch.findings],
         "suspects": [[f.kind, f.line, f.message] for f in watch.suspects],

@@ -38,6 +38,17 @@ def is_poison(data: Any) -> bool:
     return len(raw) >= 4 and raw.count(POISON) == len(raw)
 
 
+def typed_array(data: Any) -> np.ndarray | None:
+    """`data` as an array if it knows its type, as an array.array or a ctypes number does too."""
+    if isinstance(data, np.ndarray | np.generic):
+        return np.asarray(data)
+    try:
+        view = memoryview(data)
+    except TypeError:
+        return None
+    return np.asarray(view) if view.itemsize > 1 else None
+
+
 class Mistake(BaseException):
     """Not an Exception, so that the answer's own `except Exception` lets it through."""
 
@@ -106,8 +117,8 @@ class Watch:
 
     def host_array(self, data: Any) -> np.ndarray | None:
         """The array behind `data`, even if it came through `.astype(…).tobytes()`."""
-        if isinstance(data, np.ndarray):
-            return data
+        if (array := typed_array(data)) is not None:
+            return array
         if not isinstance(data, bytes) or len(data) >= 2**22:
             return None
         values = [value for frame in self.frames() for value in frame.f_locals.values()]
@@ -186,6 +197,7 @@ def observe(owner: Any, *names: str) -> Callable[[Callable[..., Any]], Callable[
     """Route `owner.name(...)` through `observer(watch, real, ...)` while an answer runs."""
 
     def install(observer: Callable[..., Any]) -> Callable[..., Any]:
+        observer.__qualname__ = names[0]  # which a TypeError over its arguments shows
         for name in names:
             setattr(owner, name, _wrapped(getattr(owner, name), observer))
         return observer

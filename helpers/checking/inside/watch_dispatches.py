@@ -47,6 +47,18 @@ def _set_uniform(watch: Watch, real: Any, self: Any, data: Any) -> None:
     watch.notes_of(Notes).uniforms_set.add((self.program_obj, self.name))
 
 
+@observe(moderngl.ComputeShader, "__getitem__", "__setitem__")
+def _member(watch: Watch, real: Any, self: Any, name: Any, *value: Any) -> Any:
+    if value and name in list(self):
+        watch.notes_of(Notes).uniforms_set.add((self.glo, name))
+    try:
+        return real(self, name, *value)
+    except KeyError:
+        known = ", ".join(key for key in self if type(self[key]) is _UNIFORM) or "none"
+        watch.suspect("signature", f"The shader has no uniform {name!r}. It has {known}.")
+        raise
+
+
 def _unit(program: Any, uniform: Any) -> int:
     """Asked of the driver, since moderngl's `.value` is rubbish for an image3D."""
     unit = c_int()
@@ -108,7 +120,8 @@ def _check_types(watch: Watch, declared: dict[str, Any], things: dict[Any, Any])
     for block in declared.get("blocks", []):
         if block["slot"] in things:
             known = known_of(things[block["slot"]])
-            watch.check_dtype(known.dtype, known.line, block["member"], block["type"])
+            known.used_as = block["member"], block["type"]
+            watch.check_dtype(known.dtype, known.line, *known.used_as)
             records = known.dtype is not None and known.dtype.names
             if records and block["stride"] not in (None, known.dtype.itemsize):
                 message = f"This array's records are {known.dtype.itemsize} bytes long, and "
@@ -189,6 +202,8 @@ def _dispatch(watch: Watch, go: Any, shader: Any, groups: tuple[int, ...]) -> No
         source = shader.extra if isinstance(shader.extra, Source) else Source("")
         declared = analysis.describe(source.text, dict(source.defines), "glsl")
         parts = [*declared.get("blocks", []), *declared.get("images", [])]
+        if {slot for slot, _ in _slots(shader)} - {part["slot"] for part in parts}:
+            declared, parts = {}, []  # the host has moved a binding, so the source misleads
         only_written = {part["slot"] for part in parts if part["access"] == "writeonly"}
         things = _bound_to(watch, shader, only_written)
         uniforms = _uniforms(watch, shader)

@@ -8,6 +8,7 @@ import inspect
 import weakref
 from ctypes import c_ubyte, c_uint
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
 
 import moderngl
@@ -28,6 +29,8 @@ class _Memory:
 
     dtype: Any = None
     line: int | None = None
+    #: The name and element type of the block through which a shader has used it.
+    used_as: tuple[str, str] | None = None
     #: The line of the dispatch that wrote it, and the barrier bits issued since.
     written: int | None = None
     bits: int = 0
@@ -86,6 +89,8 @@ def _check_contiguous(watch: Watch, data: Any) -> None:
 @observe(moderngl.Context, "buffer")
 def _buffer(watch: Watch, real: Any, self: Any, data: Any = None, *args: Any, **more: Any) -> Any:
     _check_contiguous(watch, data)
+    if isinstance(data, Integral):
+        raise watch.mistake("signature", "For an empty buffer, write gl.buffer(reserve=nbytes).")
     buffer = real(self, data, *args, **more)
     watch.record("allocate", nbytes=buffer.size)
     if data is not None:
@@ -151,6 +156,8 @@ def _read(watch: Watch, real: Any, self: Any, args: tuple[Any, ...], more: dict[
     named = inspect.signature(real).bind(self, *args, **more).arguments
     into = named.get("buffer")
     use(watch, into, "PIXEL_BUFFER", "overwrites a buffer")
+    if isinstance(into, np.ndarray) and (used_as := known_of(self).used_as):
+        watch.check_dtype(into.dtype, watch.line, *used_as)
     result = real(self, *args, **more)
     if isinstance(into, moderngl.Buffer):
         watch.record("copy", nbytes=into.size)

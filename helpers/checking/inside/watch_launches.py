@@ -9,8 +9,15 @@ import pyopencl as cl
 from helpers.buildlogs import first_error
 from helpers.checking import datatypes
 from helpers.checking.inside import analysis, opencl, watch_queue
-from helpers.checking.inside.watch import Mistake, Watch, called_by_answer, is_poison, observe
-from helpers.checking.inside.watch_opencl import Notes, check_unmapped, used
+from helpers.checking.inside.watch import (
+    Mistake,
+    Watch,
+    called_by_answer,
+    is_poison,
+    observe,
+    typed_array,
+)
+from helpers.checking.inside.watch_opencl import Notes, check_not_freed, check_unmapped, used
 from helpers.sources import source_of
 
 
@@ -51,14 +58,15 @@ def _check_scalar(watch: Watch, parameter: dict[str, Any], arg: Any) -> None:
     if declared is None or declared[1] > 1:
         return
     fix = f"`{name}` is {parameter['type']}, so pass np.{declared[0]}(…)."
-    if isinstance(arg, np.generic | np.ndarray):
-        if arg.nbytes != declared[0].itemsize:
-            raise watch.mistake(
-                "signature", f"This passes {arg.nbytes} bytes of {arg.dtype}. {fix}"
-            )
-        if not datatypes.alike(arg.dtype, declared[0]):
-            message = f"This passes an np.{arg.dtype}, whose bits are not converted. {fix}"
+    if (typed := typed_array(arg)) is not None:
+        if typed.nbytes != declared[0].itemsize:
+            message = f"This passes {typed.nbytes} bytes of {typed.dtype}. {fix}"
+            raise watch.mistake("signature", message)
+        if not datatypes.alike(typed.dtype, declared[0]):
+            message = f"This passes an np.{typed.dtype}, whose bits are not converted. {fix}"
             watch.suspect("signature", message)
+    elif isinstance(arg, bytes) and len(arg) != declared[0].itemsize:
+        raise watch.mistake("signature", f"This passes {len(arg)} bytes. {fix}")
     elif isinstance(arg, int | float):
         message = f"A Python {type(arg).__name__} has no fixed size, and OpenCL needs one. {fix}"
         raise watch.mistake("signature", message)
@@ -67,6 +75,7 @@ def _check_scalar(watch: Watch, parameter: dict[str, Any], arg: Any) -> None:
 
 
 def _check_argument(watch: Watch, kernel: Any, parameter: dict[str, Any], arg: Any) -> None:
+    check_not_freed(watch, arg)
     name = parameter["name"]
     given = "a NumPy array" if isinstance(arg, np.ndarray) else f"a {type(arg).__name__}"
     if not parameter["pointer"]:

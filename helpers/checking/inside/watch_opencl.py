@@ -36,6 +36,8 @@ class Notes:
     programs: list[tuple[cl.Program, bool]] = field(default_factory=list)
     #: The arrays that are mapped for writing, weakly, each with its buffer and line.
     mappings: list[tuple[Any, int, int | None]] = field(default_factory=list)
+    #: What the answer has released, and on which line.
+    freed: list[tuple[Any, int | None]] = field(default_factory=list)
     #: Called with each memory object that a command uses.
     on_use: list[Any] = field(default_factory=list)
 
@@ -43,8 +45,15 @@ class Notes:
         return self.memory.setdefault(memory.int_ptr, _Memory())
 
 
+def check_not_freed(watch: Watch, thing: Any) -> None:
+    for memory, line in watch.notes_of(Notes).freed:
+        if memory is thing:
+            raise watch.mistake("crash", f"This uses a buffer that line {line} has released.")
+
+
 def used(watch: Watch, *things: Any) -> None:
     for thing in things:
+        check_not_freed(watch, thing)
         if isinstance(thing, cl.MemoryObjectHolder):
             for callback in watch.notes_of(Notes).on_use:
                 callback(thing)
@@ -82,6 +91,8 @@ vars(cl)["Buffer"] = _LikeBuffer("Buffer", (), {})
 def _buffer(
     watch: Watch, real: Any, cls: Any, context: Any, flags: int, size: int = 0, hostbuf: Any = None
 ) -> Any:
+    if not isinstance(context, cl.Context):
+        raise watch.mistake("signature", "A buffer belongs to a context: cl.Buffer(ctx, flags, …).")
     takes_host = flags & (cl.mem_flags.COPY_HOST_PTR | cl.mem_flags.USE_HOST_PTR)
     if hostbuf is not None and not takes_host:
         raise watch.mistake("signature", "hostbuf= needs the flag cl.mem_flags.COPY_HOST_PTR.")
@@ -107,6 +118,7 @@ def _buffer(
 @observe(cl.MemoryObject, "release")
 def _free(watch: Watch, real: Any, self: Any) -> None:
     watch.record("free")
+    watch.notes_of(Notes).freed.append((self, watch.line))
     real(self)
 
 
@@ -121,8 +133,8 @@ def _check_copy(watch: Watch, host: np.ndarray, device: Any, to_device: bool) ->
     if not (to_device or known.filled or watch.notes_of(watch_queue.Notes).launches):
         watch.suspect(
             "wrong-result",
-            "This copies a buffer that holds nothing yet over the array. The destination "
-            "comes first: cl.enqueue_copy(queue, buffer, array) fills a buffer.",
+            "This copies a buffer that holds nothing yet over the array. To read a result, launch "
+            "first. To fill the buffer, put it first: cl.enqueue_copy(queue, buffer, array).",
         )
     if not to_device and known.written_as:
         watch.check_dtype(host.dtype, watch.line, *known.written_as)
@@ -136,12 +148,17 @@ def _downloaded(watch: Watch, memory: Any, data: Any) -> None:
 
 @observe(cl, "enqueue_copy")
 def _copy(watch: Watch, real: Any, queue: Any, dest: Any, src: Any, **options: Any) -> Any:
+    if not isinstance(queue, cl.CommandQueue):
+        message = "A copy reads cl.enqueue_copy(queue, destination, source)."
+        raise watch.mistake("signature", message)
     to_device, from_device = (isinstance(x, cl.MemoryObjectHolder) for x in (dest, src))
     used(watch, dest, src)
     if to_device == from_device:
         event = real(queue, dest, src, **options)
         if to_device:
             watch.record("copy", nbytes=options.get("byte_count", min(dest.size, src.size)))
+        elif isinstance(src, cl.SVMPointer):
+            watch.record("download", nbytes=src.size)
         return event
     blocking = options.pop("is_blocking", True)
     host, device = (src, dest) if to_device else (dest, src)
