@@ -79,6 +79,7 @@ def measure(everything: bool) -> list[dict[str, object]]:
         ("endless loop reported (not provable)", warm_run, 10),
         ("endless loop reported (not provable, a cold command)", cold_run, 10),
     ]
+    timed(first.id, fresh(first), None)  # replaces the worker that the endless loop cost
     loop = "def add(ctx, queue, kernel, a, b, scale):\n    while True:\n        pass\n"
     rows.append(
         ("endless loop reported (Python)", timed("cl-host-vector-add", loop, "timeout"), 10)
