@@ -40,6 +40,9 @@ def prepare() -> None:
     """Call before the first use of either API. A setting that the user made stands."""
     # pyopencl's own cache prints tracebacks on some drivers, and the drivers cache anyway.
     os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
+    # Another release of Mesa, such as a browser's, may shrink the shader cache's index under a
+    # process that has it mapped. That process then dies at a later compile.
+    os.environ.setdefault("MESA_SHADER_CACHE_DISABLE", "true")
     # Intel's compiler writes a log even when all is well.
     warnings.filterwarnings("ignore", message="Non-empty compiler output")
 

@@ -33,9 +33,6 @@ _APART: dict[str, Any] = (
     if os.name == "nt"
     else {"start_new_session": True}
 )
-# Another release of Mesa, such as a browser's, may shrink the shader cache's index under a
-# process that has it mapped. That process then dies at a later compile.
-_DEFAULT_SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "MESA_SHADER_CACHE_DISABLE": "true"}
 # -P keeps a learner's own numpy.py or random.py in the current folder off the path.
 _SERVE = "import sys; sys.path.append(sys.argv[1]); from helpers.checking.inside import serve; "
 
@@ -121,7 +118,7 @@ class Worker:
         self._started_with = self._settings()
         pipe, null = subprocess.PIPE, subprocess.DEVNULL
         command = [sys.executable, "-P", "-c", _SERVE + "serve.main()", str(paths.PACKAGE.parent)]
-        env = {**_DEFAULT_SETTINGS, **(os.environ if self.env is None else self.env)}
+        env = {"OPENBLAS_NUM_THREADS": "1", **(os.environ if self.env is None else self.env)}
         try:
             self._process = subprocess.Popen(
                 self.prefix + command, env=env, cwd=self.cwd, stdin=pipe, stdout=pipe, stderr=pipe,

@@ -33,6 +33,12 @@ def test_json_on_a_working_machine(gl):
     assert found["interop"]["route"] == found["interop"]["routes"][0]
 
 
+def test_mesa_shares_no_cache_that_another_release_could_shrink(tmp_path, monkeypatch):
+    monkeypatch.delenv("MESA_SHADER_CACHE_DISABLE")
+    assert run_doctor(XDG_CACHE_HOME=str(tmp_path)).returncode == 0
+    assert not list(tmp_path.glob("mesa*"))
+
+
 def test_no_opencl_driver_leaves_opengl_working(tmp_path):
     done = run_doctor("--json", OCL_ICD_VENDORS=str(tmp_path))
     found = json.loads(done.stdout)
