@@ -49,6 +49,21 @@ def typed_array(data: Any) -> np.ndarray | None:
     return np.asarray(view) if view.itemsize > 1 else None
 
 
+def _shortfall(
+    cover: Sequence[int], size: Sequence[int], group: Sequence[int] | None
+) -> str | None:
+    padded = (*size, 1, 1)
+    for axis, needed in enumerate(cover):
+        if padded[axis] < needed:
+            along = f" along {'xyz'[axis]}" if len(cover) > 1 else ""
+            g = (*group, 1, 1)[axis] if group else 0
+            fix = f" Round the number of groups up: (n + {g - 1}) // {g}." if g > 1 else ""
+            if len(cover) > 1 and padded[0] >= cover[1] and padded[1] >= cover[0]:
+                fix = f" Are the axes swapped? x is the columns and comes first.{fix}"
+            return f"This launches {padded[axis]:,} work-items{along} for {needed:,} elements.{fix}"
+    return None
+
+
 class Mistake(BaseException):
     """Not an Exception, so that the answer's own `except Exception` lets it through."""
 
@@ -67,6 +82,7 @@ class Watch:
         self.overhead = 0.0
         self.inside = False
         self._traced: set[Any] = set()
+        self._too_few: Finding | None = None
 
     def notes_of(self, kind: type) -> Any:
         if kind not in self.notes:
@@ -159,19 +175,14 @@ class Watch:
             )
 
     def launching(self, size: Sequence[int], group: Sequence[int] | None) -> None:
-        cover, self.cover = self.cover or (), None
-        padded = (*size, 1, 1)
-        for axis, needed in enumerate(cover):
-            if padded[axis] < needed:
-                along = f" along {'xyz'[axis]}" if len(cover) > 1 else ""
-                g = (*group, 1, 1)[axis] if group else 0
-                fix = f" Round the number of groups up: (n + {g - 1}) // {g}." if g > 1 else ""
-                if len(cover) > 1 and padded[0] >= cover[1] and padded[1] >= cover[0]:
-                    fix = f" Are the axes swapped? x is the columns and comes first.{fix}"
-                message = (
-                    f"This launches {padded[axis]:,} work-items{along} for {needed:,} elements."
-                )
-                raise self.mistake("unwritten", message + fix)
+        """Too few work-items are suspect, unless a later launch has enough."""
+        shortfall = _shortfall(self.cover or (), size, group)
+        if shortfall is None:
+            self.cover = None
+            self.suspects = [found for found in self.suspects if found is not self._too_few]
+        elif self._too_few is None:
+            self._too_few = Finding("unwritten", self.line, shortfall)
+            self.suspects.insert(0, self._too_few)
 
     def should_trace(self, key: Any, size: Sequence[int]) -> bool:
         """Once for each different launch, if it is small."""
