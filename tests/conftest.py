@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 import helpers
+
+# A suite started in the background inherits an ignored Ctrl+C, and some tests send one.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
