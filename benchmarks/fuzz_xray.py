@@ -1,4 +1,4 @@
-"""Feed the X-ray damaged kernels: `python benchmarks/fuzz_xray.py --minutes 10 [--json]`.
+"""Feed the X-ray damaged kernels: `python benchmarks/fuzz_xray.py [--minutes N] [--json]`.
 
 Every input must get a verdict or a clear refusal. The exit status is 1 if any instead surprised
 the X-ray, raised, or was slow. `--keep DIR` saves those, and `--first SEED` replays from a seed.
@@ -24,7 +24,7 @@ OUTCOMES = ("clean", "faults", "refused", "surprise", "raised", "slow")
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=1)
+    parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
     parser.add_argument("--keep", type=Path, metavar="DIR")
     parser.add_argument("--json", action="store_true")
