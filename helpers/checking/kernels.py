@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -195,9 +194,9 @@ class Language(ABC):
             self.report.case, self.printed = label, ""
             if not self.driver and label not in traced:
                 continue
-            contents = self._values(case, traced.get(label))
+            contents = self.run(self.driver, case) if self.driver else traced[label]
             try:
-                self.compare(case, contents)
+                contents = self._right_values(case, contents, traced.get(label))
                 self._check_inputs(case, contents)
             except Failed as failed:
                 size = min(failed.difference.wrong.size, 20_000) if failed.difference else 0
@@ -210,32 +209,31 @@ class Language(ABC):
             _, self.report.case, self.report.output, worst = max(wrong, key=lambda row: row[0])
             raise worst
 
-    def _is_right(self, case: Case, contents: Contents) -> bool:
+    def _right_values(self, case: Case, contents: Contents, traced: Contents | None) -> Contents:
+        """`contents`, or failing those the unoptimised driver's. Raises Failed if wrong."""
         try:
             self.compare(case, contents)
         except Failed:
-            return False
-        return True
+            if plain := self._unoptimised_values(case, traced):
+                return plain
+            raise
+        return contents
 
-    def _values(self, case: Case, traced: Contents | None) -> Contents:
-        """The driver's. If only the X-ray's are right, the driver gets a try with no optimiser."""
-        if self.driver is None:
-            assert traced is not None
-            return traced
-        contents = self.run(self.driver, case)
-        if not (traced and self.unoptimised and not self.safety.overwrite_line):
-            return contents
-        if self._is_right(case, contents) or not self._is_right(case, traced):
-            return contents
+    def _unoptimised_values(self, case: Case, traced: Contents | None) -> Contents | None:
+        """If the X-ray's values are right, the driver gets a try with no optimiser."""
+        if not (self.driver and traced and self.unoptimised) or self.safety.overwrite_line:
+            return None
         text, self.text = self.text, self.unoptimised + self.text
         try:
-            with suppress(Failed):
-                if self._is_right(case, plain := self.run(self.driver, case, COMPILE_SECONDS)):
-                    self.report.note(_OPTIMISER)
-                    return plain
+            self.compare(case, traced)
+            plain = self.run(self.driver, case, COMPILE_SECONDS)
+            self.compare(case, plain)
+        except Failed:
+            return None
         finally:
             self.text = text
-        return contents
+        self.report.note(_OPTIMISER)
+        return plain
 
     def _check_inputs(self, case: Case, contents: Contents) -> None:
         if not isinstance(case, Launch):
