@@ -77,11 +77,11 @@ def roots() -> list[Path]:
 
 def course_files(*, with_notes: bool) -> dict[str, bytes]:
     """The course by path, with the workspace's own lessons and exercises, and no solutions."""
-    files = _read(paths.COURSE, SOFTWARE)
-    for root in roots():
+    files, places = _read(paths.COURSE, SOFTWARE), roots()
+    for root in places:
         files |= _read(root, MATERIAL)
     for name in [name for name in files if name.endswith(".ipynb")]:
-        notebook = lessons.read(next(r / name for r in reversed(roots()) if (r / name).exists()))
+        notebook = lessons.read(next(r / name for r in reversed(places) if (r / name).exists()))
         notebook.cells = [c for c in notebook.cells if with_notes or slide_type(c) != "notes"]
         files[name] = _bytes(notebook)
     return files | _fresh_exercises()
